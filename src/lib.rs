@@ -1,0 +1,3 @@
+//! The core of dsh-cot-guard.
+
+mod config;
