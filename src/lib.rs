@@ -1,3 +1,4 @@
 //! The core of dsh-cot-guard.
 
+mod anchors;
 mod config;
