@@ -1,6 +1,9 @@
 //! The settings. The validator, the JSON Schema, the TypeScript type and the tables in the docs
 //! all come from [`Settings`], so each field's comment is its manual: English, then Chinese.
 
+mod read;
+
+pub use read::{Expected, Problem};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
