@@ -1,5 +1,17 @@
-//! The core of dsh-cot-guard.
+//! The core of dsh-cot-guard. Events go in and decisions come out.
+//!
+//! - [`agent`] is the state machine of one agent. It asks [`guard`] whether a block loops,
+//!   [`anchors`] what a step established, and [`budget`] whether the steps still get anywhere.
+//! - [`config`] holds the settings, and [`wording`] all that is said to the model or the user.
+//! - [`event_log`] writes what the machine reports.
+//! - [`bindings`] is the only code that knows Node.
 
+mod agent;
 mod anchors;
+mod bindings;
+mod budget;
 mod config;
+mod event_log;
 mod guard;
+mod text;
+mod wording;
