@@ -111,6 +111,9 @@ export interface Route {
   reasoningEffort?: string
 }
 
+/** Runs one command on this process's standard streams, and returns the exit status. */
+export declare function runCli(args: Array<string>): number
+
 /** The settings' JSON Schema. */
 export declare function settingsSchema(): Record<string, any>
 

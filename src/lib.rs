@@ -4,14 +4,17 @@
 //!   [`anchors`] what a step established, and [`budget`] whether the steps still get anywhere.
 //! - [`config`] holds the settings, and [`wording`] all that is said to the model or the user.
 //! - [`event_log`] writes what the machine reports.
+//! - [`replay`] feeds it texts and session logs, for the commands in [`cli`].
 //! - [`bindings`] is the only code that knows Node.
 
 mod agent;
 mod anchors;
 mod bindings;
 mod budget;
+mod cli;
 mod config;
 mod event_log;
 mod guard;
+mod replay;
 mod text;
 mod wording;

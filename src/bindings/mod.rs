@@ -2,6 +2,7 @@
 //!
 //! Every export has `catch_unwind`: a panic must reach the shim as an exception, not abort the host.
 
+mod cli;
 mod plugin;
 mod replies;
 mod session;
