@@ -41,22 +41,31 @@ function start(ctx, config) {
   speak()
   if (!plugin.enabled) return
 
+  if (plugin.logs) flushAtEnd(ctx, plugin, speak)
+  listen(ctx, plugin, speak)
+  const text = plugin.promptSection
+  if (text) ctx.inject(['systemPrompt'], c => c.systemPrompt.section({ name, order: SECTION_ORDER, text }))
+  registerCommand(ctx, (agent, input) => [sessionOf(ctx, plugin, agent).command(input), ...faults()].join('\n'))
+}
+
+/**
+ * @param {Context} ctx
+ * @param {import('./binding.js').Plugin} plugin
+ * @param {() => void} speak
+ */
+function flushAtEnd(ctx, plugin, speak) {
+  const flush = () => {
+    plugin.flush()
+    speak()
+  }
   ctx.effect(() => {
-    // A headless run exits without unloading its plugins.
-    const flush = () => {
-      plugin.flush()
-      speak()
-    }
+    // A headless run may exit without unloading its plugins.
     process.on('exit', flush)
     return () => {
       process.off('exit', flush)
       flush()
     }
   })
-  listen(ctx, plugin, speak)
-  const text = plugin.promptSection
-  if (text) ctx.inject(['systemPrompt'], c => c.systemPrompt.section({ name, order: SECTION_ORDER, text }))
-  registerCommand(ctx, (agent, input) => [sessionOf(ctx, plugin, agent).command(input), ...faults()].join('\n'))
 }
 
 /**

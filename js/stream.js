@@ -76,7 +76,7 @@ export class GuardedStream {
         return result
       } else if (result.done) {
         // The host takes a stream that just ends for one that finished.
-        this.#finish(undefined)
+        this.#finish()
       } else {
         this.#route(result.value)
       }
@@ -105,15 +105,15 @@ export class GuardedStream {
       if (this.#push(this.#reply, text) && this.#interrupt(chunk)) return
     } else if (type === 'block-end' && block) {
       // An adapter that does not stream gives the whole block here.
-      if (index !== this.#index && !this.#core.hasText(this.#reply, index)) this.#enter(index, block.type)
-      if (this.#type && block.text && !this.#core.hasText(this.#reply, index)) {
-        if (this.#push(this.#reply, block.text) && this.#interrupt(undefined)) return
+      if (!this.#core.hasText(this.#reply, index)) {
+        this.#enter(index, block.type)
+        if (block.text && this.#type && this.#push(this.#reply, block.text) && this.#interrupt()) return
       }
       if (this.#core.close(this.#reply, index)) return void this.#held.push(chunk)
     } else if (this.#held.length > 0) {
       return void this.#held.push(chunk)
     }
-    this.#ready.push(...this.#held.splice(0), chunk)
+    this.#pass(chunk)
   }
 
   /**
@@ -127,12 +127,12 @@ export class GuardedStream {
     // Literals, as comparing with a string that was built at run time is slower.
     this.#type = !isText ? '' : blockType === 'text' ? 'text-delta' : 'reasoning-delta'
     this.#index = index
-    this.#pass(undefined)
+    this.#pass()
   }
 
   /**
    * The core has a verdict in mid-stream. Returns whether the stream is cut.
-   * @param {Chunk | undefined} delta
+   * @param {Chunk} [delta]
    */
   #interrupt(delta) {
     const rewrite = this.#session.interrupt(this.#reply)
@@ -144,7 +144,7 @@ export class GuardedStream {
     return this.#cut
   }
 
-  /** @param {Chunk | undefined} chunk */
+  /** @param {Chunk} [chunk] */
   #finish(chunk) {
     const kind = chunk?.reason?.kind ?? 'stop'
     const failed = kind === 'error' || kind === 'aborted'
@@ -171,7 +171,7 @@ export class GuardedStream {
 
   /**
    * Lets through what was held, then `chunk`.
-   * @param {Chunk | undefined} chunk
+   * @param {Chunk} [chunk]
    */
   #pass(chunk) {
     this.#ready.push(...this.#held.splice(0))
@@ -181,6 +181,10 @@ export class GuardedStream {
   #release() {
     this.#watching = false
     this.#type = ''
-    this.#session.release(this.#reply)
+    try {
+      this.#session.release(this.#reply)
+    } catch (error) {
+      reportFault(error)
+    }
   }
 }

@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::agent::Report;
-use crate::config::{Mode, Problem, Settings};
+use crate::config::{Mode, Problem, Settings, old_plugins_among};
 use crate::event_log::EventLog;
 use crate::wording::{self, Language, model, user};
 
@@ -18,7 +18,8 @@ pub struct Loaded {
     problems: Vec<Problem>,
     /// `None` without a `logPath`.
     log: Option<Result<EventLog, String>>,
-    neighbours: Vec<String>,
+    /// Those of the plugins that we replace that are loaded too.
+    neighbours: Vec<&'static str>,
     /// Lines that wait for the console.
     lines: Vec<String>,
     /// The warnings that have been there.
@@ -91,6 +92,11 @@ impl Plugin {
     }
 
     #[napi(getter, catch_unwind)]
+    pub fn logs(&self) -> bool {
+        self.loaded.borrow().log.is_some()
+    }
+
+    #[napi(getter, catch_unwind)]
     pub fn prompt_section(&self) -> Option<String> {
         let settings = &self.loaded.borrow().settings;
         let wanted = settings.enable_think_budget && settings.system_prompt_section;
@@ -100,7 +106,7 @@ impl Plugin {
     /// Names the plugins that are loaded beside this one.
     #[napi(catch_unwind)]
     pub fn set_neighbours(&self, names: Vec<String>) {
-        self.loaded.borrow_mut().neighbours = names;
+        self.loaded.borrow_mut().neighbours = old_plugins_among(&names);
     }
 
     /// Whether `takeLines` has any. Asking first spares the shim a look at the locale.

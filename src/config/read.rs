@@ -3,16 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::Settings;
-
-/// Keys of the plugins that we replace whose setting has another name here.
-pub const RENAMED: [(&str, &str); 5] = [
-    ("fragments", "phrases"),
-    ("maxPoints", "maxAnchors"),
-    ("maxPointChars", "maxAnchorChars"),
-    ("llmRefineProvider", "refineProvider"),
-    ("llmRefineModel", "refineModel"),
-];
+use super::{RENAMED, Settings};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "problem", rename_all = "kebab-case")]

@@ -4,9 +4,6 @@ use super::{Language, say};
 use crate::agent::{Cause, Event, Report, Rung, Stop};
 use crate::guard::{Channel, Shape};
 
-/// The plugins that we replace.
-const OLD_PLUGINS: [&str; 3] = ["dsh-repeat-guard", "dsh-cot-anchor", "dsh-think-budget"];
-
 pub fn cause(language: Language, cause: Cause) -> String {
     match cause {
         Cause::Ceiling => say!(language, "思考超过上限", "thinking past the ceiling"),
@@ -99,11 +96,9 @@ pub fn console_line(language: Language, report: &Report) -> Option<String> {
     })
 }
 
-/// A warning if any of the loaded plugins, given by package name or path, is one that we replace.
-pub fn old_plugins(language: Language, loaded: &[String]) -> Option<String> {
-    let is_loaded =
-        |old: &&str| loaded.iter().any(|name| name.split(['/', '\\']).any(|p| p == *old));
-    let names = OLD_PLUGINS.into_iter().filter(is_loaded).collect::<Vec<_>>().join(" ");
+/// A warning, if any of the plugins that we replace are loaded too.
+pub fn old_plugins(language: Language, loaded: &[&str]) -> Option<String> {
+    let names = loaded.join(" ");
     (!names.is_empty()).then(|| {
         say!(
             language,
