@@ -5,6 +5,7 @@ export declare class Plugin {
   /** `config` is the entry's `config:` block, as JSON. */
   constructor(config: string)
   get enabled(): boolean
+  get logs(): boolean
   get promptSection(): string | null
   /** Names the plugins that are loaded beside this one. */
   setNeighbours(names: Array<string>): void
