@@ -1,9 +1,31 @@
-//! The loop detectors: text in, a verdict out.
+//! The loop detectors: text in, a verdict out. `docs/detection.md` explains the method.
+//!
+//! [`index`] reads the text and says what is new in it; each of the [`shapes`] turns that into a
+//! suspect; the [`judge`] weighs the suspect by its [`register`] and the user's [`allowance`].
+
+mod allowance;
+mod character;
+mod fences;
+mod index;
+mod judge;
+mod numbers;
+mod onset;
+mod opt_in;
+mod pseudo_call;
+mod register;
+mod shapes;
+mod stretch;
+mod text;
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::allowance::Allowance;
+use self::index::{Index, STRIDE};
+use self::judge::{Adjourned, End, Judge};
+use self::opt_in::OptIn;
+use self::shapes::Watcher;
 use crate::config::Settings;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -51,72 +73,89 @@ pub struct Loop {
     pub keep: usize,
 }
 
-/// Repetition that the user's message asks for.
-#[derive(Clone, Debug, Default)]
-pub struct Allowance {
-    asked: bool,
-}
+/// Bytes under which a block holds no loop, so that short blocks never pay for an index.
+const SHORTEST: usize = 2 * STRIDE;
 
-impl Allowance {
-    pub fn of(prompt: &str) -> Self {
-        Self { asked: prompt.contains("repeat") || prompt.contains("重复") }
-    }
-
-    /// Adds a later message of the same turn.
-    pub fn merge(&mut self, later: Self) {
-        self.asked |= later.asked;
-    }
-}
-
-/// Watches one block of reasoning or text.
+/// Watches one block of reasoning or text. The verdict is the same however the block is chunked.
 pub struct Detector {
-    on: bool,
+    settings: Arc<Settings>,
+    judge: Judge,
+    opt_in: Option<OptIn>,
+    watch: Option<Box<Watch>>,
+    /// Bytes that the index has read.
     read: usize,
-    line_start: usize,
-    recent: Vec<String>,
-    repeats: usize,
-    onset: usize,
+}
+
+struct Watch {
+    index: Index,
+    watchers: Vec<(Box<dyn Watcher>, Adjourned)>,
 }
 
 impl Detector {
     pub fn new(settings: &Arc<Settings>, channel: Channel, allowance: &Allowance) -> Self {
-        let on = settings.enable_repeat && !(allowance.asked && channel == Channel::Text);
-        Self { on, read: 0, line_start: 0, recent: Vec::new(), repeats: 0, onset: 0 }
+        Self {
+            settings: Arc::clone(settings),
+            judge: Judge::new(settings.sensitivity, channel, allowance),
+            opt_in: OptIn::new(settings, channel),
+            watch: None,
+            read: 0,
+        }
     }
 
-    /// Reads what is new in `text`, the whole block so far.
+    /// Reads what is new in `text`, the whole block so far. Not to be called after a verdict.
+    #[inline]
     pub fn advance(&mut self, text: &str) -> Option<Loop> {
-        let from = std::mem::replace(&mut self.read, text.len());
-        for (offset, c) in text[from..].char_indices().filter(|_| self.on) {
-            if !matches!(c, '\n' | '。') {
-                continue;
-            }
-            let at = from + offset + c.len_utf8();
-            let start = std::mem::replace(&mut self.line_start, at);
-            let line = text[start..at].trim();
-            if line.is_empty() {
-                continue;
-            }
-            if !self.recent.iter().any(|seen| seen == line) {
-                self.recent.insert(0, line.to_owned());
-                self.recent.truncate(32);
-                (self.repeats, self.onset) = (0, at);
-                continue;
-            }
-            self.repeats += 1;
-            if self.repeats >= 30 {
-                return Some(Loop { shape: Shape::Chant, at, keep: self.onset });
+        let listed = self.opt_in.as_mut().and_then(|rules| rules.advance(&self.settings, text));
+        let end = listed.map_or(text.len(), |found| found.at);
+        while end >= SHORTEST.max(self.read + STRIDE) {
+            let found = self.step(&text[..text.ceil_char_boundary(self.read + STRIDE)], End::Open);
+            if found.is_some() {
+                return found;
             }
         }
-        None
+        listed
     }
 
-    /// The block has ended: gives the verdicts that need the end.
+    /// The block has ended: gives the verdicts that need the end. They hold only if the model
+    /// went on to neither a real call nor an answer.
     pub fn finish(&mut self, text: &str) -> Option<Loop> {
-        (self.repeats >= 20).then_some(Loop {
-            shape: Shape::Chant,
-            at: text.len(),
-            keep: self.onset,
-        })
+        self.advance(text)
+            .or_else(|| self.opt_in.as_mut()?.finish(&self.settings, text))
+            .or_else(|| self.pseudo_call(text))
+            .or_else(|| {
+                if text.len() < SHORTEST { None } else { self.step(text, End::of_block(text)) }
+            })
+    }
+
+    /// Reads the stride at the end of `text`, and asks every shape about it.
+    fn step(&mut self, text: &str, end: End) -> Option<Loop> {
+        let Watch { index, watchers } = &mut **self.watch.get_or_insert_with(|| {
+            let watchers = shapes::enabled(&self.settings).into_iter();
+            let watchers = watchers.map(|watcher| (watcher, Adjourned::default())).collect();
+            Box::new(Watch { index: Index::new(), watchers })
+        });
+        let stride = index.read(text);
+        self.read = text.len();
+        let found = watchers.iter_mut().find_map(|(watcher, adjourned)| {
+            let suspect = watcher.watch(stride, text)?;
+            let first = || watcher.first(&suspect, text);
+            self.judge.convicts(&suspect, text, end, adjourned, first).then(|| Loop {
+                shape: suspect.shape,
+                at: text.len(),
+                keep: watcher.keep(&suspect, text),
+            })
+        })?;
+        // A call written over and over needs the notice about calls, not the one about loops.
+        let call =
+            self.pseudo_call(text).map(|call| Loop { keep: call.keep.min(found.keep), ..call });
+        call.or(Some(found))
+    }
+
+    fn pseudo_call(&self, text: &str) -> Option<Loop> {
+        if !self.settings.enable_pseudo_tool {
+            return None;
+        }
+        let keep = pseudo_call::find(text, self.judge.allowance().topics())?;
+        Some(Loop { shape: Shape::PseudoCall, at: text.len(), keep })
     }
 }

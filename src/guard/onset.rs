@@ -1,0 +1,60 @@
+//! Where a loop began. A score notices a pool of phrases only once they come round again, so this
+//! walks back from there for as long as the text is made of what the loop is made of.
+
+use super::character::{Kind, mix};
+use super::text::tail;
+
+/// Bytes to walk back at most: about as long as a loop in changing words takes to be noticed.
+const REACH: usize = 8192;
+/// The walk stops once it has passed this many more foreign pairs of words than the loop's own.
+const GIVE_UP: isize = 24;
+/// Bits in the set of the loop's pairs of words.
+const BITS: usize = 1 << 15;
+
+/// Calls `each` with the bit of every pair of neighbouring words within a phrase.
+fn pairs(text: &str, mut each: impl FnMut(usize)) {
+    let (mut last, mut word) = (0, 0);
+    for c in text.chars().chain(['\n']) {
+        let kind = Kind::of(c);
+        let spelt = matches!(kind, Kind::Letter | Kind::Digit);
+        if spelt || kind.is_word() {
+            word = mix(word, c.into());
+        }
+        if !spelt && word != 0 {
+            each((mix(last, word) >> (64 - BITS.ilog2())) as usize);
+            last = std::mem::take(&mut word);
+        }
+        if kind.ends_phrase() {
+            last = 0;
+        }
+    }
+}
+
+/// The start of the loop that fills `text` from `start` to its end.
+pub fn of_pool(text: &str, start: usize) -> usize {
+    let mut known = [0u64; BITS / 64];
+    let sample = &text[start..text.floor_char_boundary(start + REACH)];
+    pairs(sample, |bit| known[bit / 64] |= 1 << (bit % 64));
+
+    let (mut onset, mut at, mut debt) = (start, start, 0);
+    for phrase in tail(&text[..start], REACH).split_inclusive(|c| Kind::of(c).ends_phrase()).rev() {
+        at -= phrase.len();
+        let before = debt;
+        pairs(phrase, |bit| debt += if known[bit / 64] >> (bit % 64) & 1 == 1 { -1 } else { 1 });
+        if debt < 0 && debt < before {
+            (onset, debt) = (at, 0);
+        } else if debt > GIVE_UP {
+            break;
+        }
+    }
+    onset
+}
+
+/// The start of the phrase that holds `at`, if that is near; otherwise `at`.
+pub fn of_phrase(text: &str, at: usize) -> usize {
+    /// Bytes of an unfinished phrase that are worth dropping for a clean end.
+    const NEAR: usize = 160;
+    let near = tail(&text[..at], NEAR);
+    let whole = near.trim_end_matches(|c| !Kind::of(c).ends_phrase());
+    if whole.is_empty() { at } else { at - (near.len() - whole.len()) }
+}

@@ -1,0 +1,43 @@
+//! A numbered list that has run out of things to say, and numbers its old items again.
+
+use super::Watcher;
+use crate::guard::Shape;
+use crate::guard::index::{Echoes, Stride};
+use crate::guard::judge::{Bars, Suspect};
+use crate::guard::stretch::Stretch;
+
+/// Bytes that separate an item from the entry of an answer key, such as "12. Correct".
+const SHORTEST: usize = 18;
+/// Each item counts as this many bytes.
+const ITEM: usize = 40;
+/// What a new phrase costs: a list that adds something every few items is still a list.
+const NEWS: usize = 5 * ITEM;
+/// A dozen items in words; the steps of a puzzle's solution repeat for much longer.
+const BARS: Bars = Bars { rounds: 1, registers: [(320, 0), (6000, 0), (8000, 0), (16_000, 0)] };
+
+#[derive(Default)]
+pub struct List(Stretch);
+
+impl Watcher for List {
+    fn watch(&mut self, stride: &Stride, _: &str) -> Option<Suspect> {
+        for phrase in &stride.phrases {
+            match phrase.distance {
+                None => self.0.lose(NEWS),
+                Some(distance) if phrase.numbered && phrase.length >= SHORTEST => {
+                    self.0.gain(ITEM, phrase.start, Echoes::one(distance));
+                }
+                Some(_) => {}
+            }
+        }
+        self.0.suspect(Shape::Shuffle, &BARS)
+    }
+
+    /// A colon before a numbered list announces the model's own items, not a quotation.
+    fn first(&self, _: &Suspect, _: &str) -> usize {
+        0
+    }
+
+    fn keep(&self, suspect: &Suspect, _: &str) -> usize {
+        suspect.start
+    }
+}

@@ -1,0 +1,32 @@
+//! Small questions about a string, for the paths that look back at the text.
+
+/// At most the last `bytes` of `text`.
+pub fn tail(text: &str, bytes: usize) -> &str {
+    &text[text.ceil_char_boundary(text.len().saturating_sub(bytes))..]
+}
+
+pub fn last_line(text: &str) -> &str {
+    text.rsplit('\n').next().unwrap_or(text)
+}
+
+pub fn mentions(text: &str, words: &[&str]) -> bool {
+    words.iter().any(|word| text.contains(word))
+}
+
+/// Ignores the case of ASCII letters.
+pub fn opens_with(text: &str, openings: &[&str]) -> bool {
+    openings.iter().any(|opening| {
+        text.get(..opening.len()).is_some_and(|start| start.eq_ignore_ascii_case(opening))
+    })
+}
+
+/// Whether a line ends inside quotes or inline code.
+pub fn has_open_quote(line: &str) -> bool {
+    let open = line.chars().fold(None, |open, c| match (open, c) {
+        (None, '"' | '`') => Some(c),
+        (None, '“') => Some('”'),
+        (None, '「') => Some('」'),
+        _ => open.filter(|&closing| closing != c),
+    });
+    open.is_some()
+}
