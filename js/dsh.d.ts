@@ -75,7 +75,7 @@ interface Events {
 }
 
 export interface Context {
-  on<Name extends keyof Events>(name: Name, listener: Events[Name]): void
+  on<Name extends keyof Events>(name: Name, listener: Events[Name], options?: { prepend: boolean }): void
   effect(start: () => () => void): void
   inject(services: string[], use: (ctx: Context) => void): void
   get(service: 'loader'): { entries(): Iterable<{ disabled: boolean; options: { name: string } }> } | undefined

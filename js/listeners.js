@@ -92,10 +92,11 @@ export function listen(ctx, plugin, speak) {
     return amended || decision
   })
 
+  // Outermost, as the host's own listener overwrites the effort, and after a reload it is older than ours.
   ctx.on('agent/request', async ({ agent }, next) => {
     const route = await next()
     return (await safely(agent, session => host.requestEffort(ctx, agent, session, route))) ?? route
-  })
+  }, { prepend: true })
 
   ctx.on('agent/turn-stopping', async ({ agent, signal }) => {
     await safely(agent, async session => {

@@ -17,7 +17,7 @@ const REFINE_TIMEOUT_MS: u32 = 8000;
 const NONE: &str = "NONE";
 
 fn notice(summary: String, text: String) -> Notice {
-    Notice { text, summary: format!("cot-guard: {summary}") }
+    Notice { text, summary }
 }
 
 pub fn resume(language: Language, cause: Cause, channel: Channel, rung: Rung) -> Notice {

@@ -37,7 +37,8 @@ pub fn status(language: Language, switch: Switch, record: &Record, warnings: &[S
             "Observed but not cut: {observed}."
         ));
     }
-    lines.extend(warnings.iter().map(|warning| format!("⚠ {warning}")));
+    // The chat shows only the start of an answer until it is opened.
+    lines.splice(1..1, warnings.iter().map(|warning| format!("⚠ {warning}")));
     lines.join("\n")
 }
 

@@ -41,8 +41,8 @@ pub fn resuming(language: Language, why: Cause, rung: Rung) -> String {
     let (what, Rung { resume, of, .. }) = (cause(language, why), rung);
     say!(
         language,
-        "\n[cot-guard] 检测到{what}，已截断并自动继续（{resume}/{of}）。",
-        "\n[cot-guard] Cut {what}; resuming ({resume}/{of})."
+        "[cot-guard] 检测到{what}，已截断并自动继续（{resume}/{of}）。",
+        "[cot-guard] Cut {what}; resuming ({resume}/{of})."
     )
 }
 
