@@ -1,0 +1,124 @@
+//! Decides whether one sentence is a finding that stands alone.
+
+use super::clauses::{is_opening, shorten, span};
+use super::cues::Cues;
+use super::frame::{fits_frame, is_closed, tidy};
+use super::gist::Gist;
+use super::strength::{Strength, strength};
+use super::terms::{Term, cues_of, weight_of};
+use super::tokens::Kind;
+
+pub struct Claim<'a> {
+    sentence: &'a str,
+    kept: &'a str,
+    pub strength: Strength,
+    pub gist: Gist,
+}
+
+impl Claim<'_> {
+    /// The claim as one line, unless it is unsafe to show or a piece of something longer.
+    pub fn line(&self) -> Option<String> {
+        let line = tidy(self.kept);
+        (is_closed(&line) && fits_frame(self.sentence)).then_some(line)
+    }
+}
+
+pub enum Rejection {
+    /// It leans on the sentence before it, and may stand together with that.
+    Dangling,
+    NoFinding,
+}
+
+/// The claim that `sentence` makes, if it is at least as strong as `least`, in `limit` characters.
+/// `announced` is the [`announcement`] before it.
+pub fn claim<'a>(
+    sentence: &'a str,
+    terms: &[Term],
+    announced: Cues,
+    least: Strength,
+    limit: usize,
+) -> Result<Claim<'a>, Rejection> {
+    let (opener, body) = terms.split_at(terms.iter().take_while(|term| is_opening(term)).count());
+    if cues_of(body).intersects(Cues::ORDER | Cues::HEARSAY | Cues::RETRACTION)
+        || leads_on(sentence, body)
+    {
+        return Err(Rejection::NoFinding);
+    }
+    let kept = shorten(sentence, body, limit).ok_or(Rejection::NoFinding)?;
+    if let Some(loose) = loose_reference(kept) {
+        // Only at the start does it mean the sentence before.
+        let at_start = weight_of(&kept[..loose]) == 0;
+        return Err(if at_start { Rejection::Dangling } else { Rejection::NoFinding });
+    }
+    if is_fragment(sentence, kept) {
+        return Err(Rejection::Dangling);
+    }
+    let least = if is_note(sentence, terms) && least > Strength::Stated {
+        Strength::Settled
+    } else {
+        least
+    };
+    let strength =
+        strength(kept, cues_of(opener) | announced).filter(|&strength| strength >= least);
+    let strength = strength.ok_or(Rejection::NoFinding)?;
+    Ok(Claim { sentence, kept: span(sentence, kept), strength, gist: Gist::of(sentence, kept) })
+}
+
+/// The verdict that a sentence such as "Found it!" passes on to the next.
+pub fn announcement(terms: &[Term]) -> Cues {
+    if terms.iter().all(is_opening) { cues_of(terms) & Cues::VERDICT } else { Cues::empty() }
+}
+
+/// Jotted down and not written out, as the entries of a checklist are: it has no capital, or
+/// neither a full stop nor a verb before its first break.
+fn is_note(sentence: &str, terms: &[Term]) -> bool {
+    let [first, .., last] = terms else { return true };
+    let uncapitalised = !first.has(Cues::NAME)
+        && first.text(sentence).bytes().all(|byte| byte.is_ascii_lowercase() || byte == b' ');
+    let mut head = terms.iter().take_while(|term| !term.has(Cues::BREAK));
+    uncapitalised || !last.token.ends_clause() && !head.any(|term| term.has(Cues::VERB))
+}
+
+/// It ends in mid-thought: the rest is a list, a code block, or was never written.
+fn leads_on(sentence: &str, terms: &[Term]) -> bool {
+    let sentence = sentence.trim_end_matches('*');
+    let complete =
+        matches!(terms, [.., word, _] if word.weight > 0 && !word.has(Cues::VERB | Cues::OUTCOME));
+    let stops_short = terms.last().is_some_and(|last| {
+        last.token.kind == Kind::Word && last.weight == 0 && last.has(Cues::VERB | Cues::ARTICLE)
+    });
+    stops_short
+        || sentence.ends_with([',', '，', '、'])
+        || sentence.ends_with("...")
+        || sentence.ends_with([':', '：']) && !complete
+}
+
+/// It has no subject, or is a reason with nothing that it is the reason for.
+fn is_fragment(sentence: &str, terms: &[Term]) -> bool {
+    let [first, inner @ .., _] = terms else { return true };
+    let word = first.text(sentence);
+    // Chinese strings several clauses after one 因为, so a comma does not show a main clause.
+    let main_clause = if word == "因为" { Cues::INFERENCE | Cues::FAULT } else { Cues::BREAK };
+    first.has(Cues::REASON) && !cues_of(inner).intersects(main_clause)
+        || first.cues.is_empty()
+            && word.ends_with("ed")
+            && inner.first().is_some_and(|next| !next.cues.is_empty())
+        || first.has(Cues::VERB) && !first.has(Cues::COMPLAINT) && first.token.kind != Kind::Han
+}
+
+/// The place of the first term that refers to something that the sentence has not named.
+fn loose_reference(terms: &[Term]) -> Option<usize> {
+    /// One word, or two Han characters, can be what a pronoun stands for.
+    const MIN_REFERENT: u32 = 2;
+    /// So much text before "this" is taken to hold what it points at, as a name or a sentence is.
+    const MIN_CONTEXT: u32 = 10;
+
+    let mut before = 0;
+    terms.iter().position(|term| {
+        let loose = term.has(Cues::PRONOUN) && before < MIN_REFERENT
+            || term.has(Cues::POINTER) && before < MIN_CONTEXT;
+        let full_stop = term.has(Cues::BREAK) && matches!(term.token.mark(), Some('.' | '。'));
+        before += if term.has(Cues::NAME) || full_stop { MIN_CONTEXT } else { term.weight };
+        loose
+    })
+}

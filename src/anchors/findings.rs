@@ -1,0 +1,108 @@
+//! Follows a text from sentence to sentence, judging each in the light of those before it.
+
+use super::claim::{Claim, Rejection, announcement, claim};
+use super::cues::Cues;
+use super::ledger::Ledger;
+use super::sentences::{Layout, Line, prose_lines, sentences};
+use super::strength::{SIGNS, Strength};
+use super::terms::{Reader, Term, cues_of, weight_of};
+
+/// What makes a sentence unfit as the ground of the next, or taints the lines that it introduces.
+const UNSETTLED: Cues = Cues::UNSURE.union(Cues::ORDER).union(Cues::HEARSAY).union(Cues::PLAN);
+
+/// Three words: a shorter sentence holds nothing for the next one's "this" to mean.
+const MIN_GROUND_WEIGHT: u32 = 6;
+
+/// The claims of `text` that are at least as strong as `least`, in the order written.
+pub fn findings(text: &str, least: Strength, limit: usize) -> Vec<Claim<'_>> {
+    let mut ledger = Ledger::default();
+    let mut reader = Reader::default();
+    let mut context = Context::default();
+    let mut announced = Cues::empty();
+    for line in prose_lines(text) {
+        context.start_line(&line);
+        // Where the last sentence starts, if the next may lean on it.
+        let mut ground = None;
+        for range in sentences(line.text) {
+            let sentence = &line.text[range.clone()];
+            let terms = reader.read(sentence);
+            let cues = cues_of(terms);
+            ledger.revise(sentence, terms, cues);
+            let asserted = context.asserts(terms, cues) && line.layout != Layout::Heading;
+            let whole =
+                !line.breaks_off || terms.last().is_some_and(|term| term.token.ends_clause());
+            let promising =
+                least == Strength::Stated || whole && (cues | announced).intersects(SIGNS);
+            let announced = std::mem::replace(&mut announced, announcement(terms));
+            let solid = asserted
+                && !cues.intersects(UNSETTLED | Cues::NARRATION)
+                && weight_of(terms) >= MIN_GROUND_WEIGHT;
+            let ground = std::mem::replace(&mut ground, solid.then_some(range.start));
+            if !asserted || !promising {
+                continue;
+            }
+            let mut found = claim(sentence, terms, announced, least, limit);
+            if let (Err(Rejection::Dangling), Some(start)) = (&found, ground)
+                && let pair = &line.text[start..range.end]
+                && !cues.contains(Cues::PLAN)
+                && pair.chars().count() <= limit
+            {
+                found = claim(
+                    pair,
+                    reader.read(pair),
+                    announced,
+                    least.max(Strength::Explained),
+                    limit,
+                );
+            }
+            if let Ok(claim) = found {
+                ledger.add(claim);
+            }
+        }
+        context.end_line(&line);
+    }
+    ledger.into_claims()
+}
+
+/// What the text before a sentence says about its standing.
+#[derive(Default)]
+struct Context {
+    /// The cues of the heading or the colon that introduced this line: "Possible causes:".
+    introduction: Cues,
+    just_introduced: bool,
+    /// The guess or the condition that the paragraph is working from.
+    premise: Cues,
+    last: Cues,
+}
+
+impl Context {
+    fn start_line(&mut self, line: &Line) {
+        if line.layout != Layout::ListItem && (!self.just_introduced || line.after_code) {
+            self.introduction = Cues::empty();
+        }
+        if line.after_blank {
+            self.premise = Cues::empty();
+        }
+    }
+
+    /// Whether the next sentence is meant as a fact.
+    fn asserts(&mut self, terms: &[Term], cues: Cues) -> bool {
+        let follows = terms.first().is_some_and(|term| term.has(Cues::INFERENCE | Cues::DEDUCTION));
+        let supposed = follows && !self.premise.is_empty()
+            || self.premise.contains(Cues::CONDITION)
+                && !cues.intersects(Cues::VERDICT | Cues::DECISION);
+        self.premise = cues & Cues::UNSURE | if follows { self.premise } else { Cues::empty() };
+        self.last = cues;
+        !supposed && !self.introduction.intersects(UNSETTLED)
+    }
+
+    fn end_line(&mut self, line: &Line) {
+        self.just_introduced = line.layout == Layout::Heading
+            || line.text.trim_end_matches('*').ends_with([':', '：']);
+        if self.just_introduced {
+            let outer =
+                if line.layout == Layout::ListItem { self.introduction } else { Cues::empty() };
+            self.introduction = outer | self.last;
+        }
+    }
+}
