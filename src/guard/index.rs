@@ -23,8 +23,10 @@ const OFFSET_MASK: u32 = (1 << 18) - 1;
 const WORD_RARE: u16 = (512 / STRIDE) as u16;
 const WORD_NEW: u16 = (6144 / STRIDE) as u16;
 
-/// Bytes before a comma that separate a value from a clause.
+/// Bytes, with the comma, that separate a value from a clause. Chinese lists its values with `、`,
+/// so before `，` only a single ideograph is one.
 const VALUE: usize = 10;
+const VALUE_BEFORE_WIDE_COMMA: usize = 6;
 /// A countdown from below this will end by itself.
 const COUNTDOWN: u32 = 1000;
 
@@ -75,8 +77,8 @@ pub struct Phrase {
     pub length: usize,
     /// It is made of words, and is more than one value in a row of them ("up, up, left").
     pub is_speech: bool,
-    /// It opens with the next number of a list, which does not make it new.
-    pub numbered: bool,
+    /// The first or next number of a list, if it opens with one. That does not make it new.
+    pub ordinal: Option<u32>,
     /// Bytes since it was last said, if it was.
     pub distance: Option<usize>,
     /// It follows the same phrase as it did then, as in a copy or a template.
@@ -142,7 +144,7 @@ struct OpenPhrase {
     hash: u64,
     start: usize,
     has_words: bool,
-    numbered: bool,
+    ordinal: Option<u32>,
 }
 
 pub struct Index {
@@ -253,16 +255,21 @@ impl Index {
         }
         // Commas and points do not split a row of figures, whose parts would all look familiar.
         if kind.ends_phrase() && (self.phrase.has_words || kind == Kind::Newline) {
-            self.end_phrase(kind, at + c.len_utf8());
+            let longest_value = match c {
+                '，' => VALUE_BEFORE_WIDE_COMMA,
+                _ if kind == Kind::Pause => VALUE,
+                _ => 0,
+            };
+            self.end_phrase(at + c.len_utf8(), longest_value);
         } else {
             let longer = mix(self.phrase.hash, c.into());
             self.phrase.hash = if kind == Kind::Space { self.phrase.hash } else { longer };
         }
     }
 
-    fn end_phrase(&mut self, mark: Kind, end: usize) {
+    fn end_phrase(&mut self, end: usize, longest_value: usize) {
         let next = OpenPhrase { start: end, ..OpenPhrase::default() };
-        let OpenPhrase { hash, start, has_words, numbered } =
+        let OpenPhrase { hash, start, has_words, ordinal } =
             std::mem::replace(&mut self.phrase, next);
         if hash == 0 {
             return;
@@ -274,8 +281,8 @@ impl Index {
         self.stride.phrases.push(Phrase {
             start,
             length: end - start,
-            is_speech: has_words && (mark != Kind::Pause || end - start > VALUE),
-            numbered,
+            is_speech: has_words && end - start > longest_value,
+            ordinal,
             distance: known.then_some(seen.end.wrapping_sub(old.end) as usize),
             in_order: known && old.after == seen.after,
         });
@@ -283,10 +290,10 @@ impl Index {
 
     fn end_number(&mut self, figure: Figure, next: Kind, end: usize) {
         let value = figure.value();
-        if !self.phrase.has_words && !self.phrase.numbered && !next.is_word() {
+        if !self.phrase.has_words && self.phrase.ordinal.is_none() && !next.is_word() {
             let last = std::mem::replace(&mut self.ordinal, value);
-            if value == last.wrapping_add(1) {
-                (self.phrase.hash, self.phrase.numbered) = (0, true);
+            if value == 1 || value == last.wrapping_add(1) {
+                (self.phrase.hash, self.phrase.ordinal) = (0, Some(value));
             }
         }
 

@@ -95,7 +95,9 @@ impl Judge {
         }
         // Anything but a thought may well end on its last chorus, row or line.
         let musing = self.channel == Channel::Reasoning && register == Register::Prose;
-        if end == End::BrokenOff || (end == End::Whole && musing) {
+        let stuck = end == End::BrokenOff || (end == End::Whole && musing);
+        // Churn is never clear enough for the lower bar.
+        if stuck && suspect.shape != Shape::Churn {
             bar = bar * ENDED_PERCENT / 100;
         }
         (bar + suspect.bars.rounds * suspect.unit) * self.percent / 100
@@ -117,7 +119,7 @@ impl Judge {
         {
             return false;
         }
-        let register = Register::of(text, first(), suspect.start, &mut self.fences);
+        let register = Register::of(text, suspect, &mut self.fences, first);
         let asked = self.allowance.bytes(suspect, register, self.channel, text);
         let missing = (self.bar(suspect, register, end).saturating_sub(suspect.evidence))
             .max(asked.saturating_sub(text.len() - suspect.start));

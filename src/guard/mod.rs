@@ -4,6 +4,7 @@
 //! suspect; the [`judge`] weighs the suspect by its [`register`] and the user's [`allowance`].
 
 mod allowance;
+mod census;
 mod character;
 mod fences;
 mod index;

@@ -4,8 +4,6 @@
 use super::character::{Kind, mix};
 use super::text::tail;
 
-/// Bytes to walk back at most: about as long as a loop in changing words takes to be noticed.
-const REACH: usize = 8192;
 /// The walk stops once it has passed this many more foreign pairs of words than the loop's own.
 const GIVE_UP: isize = 24;
 /// Bits in the set of the loop's pairs of words.
@@ -30,14 +28,14 @@ fn pairs(text: &str, mut each: impl FnMut(usize)) {
     }
 }
 
-/// The start of the loop that fills `text` from `start` to its end.
-pub fn of_pool(text: &str, start: usize) -> usize {
+/// The start of the loop that fills `text` from `start` to its end, at most `reach` bytes back.
+pub fn of_pool(text: &str, start: usize, reach: usize) -> usize {
     let mut known = [0u64; BITS / 64];
-    let sample = &text[start..text.floor_char_boundary(start + REACH)];
+    let sample = &text[start..text.floor_char_boundary(start + reach)];
     pairs(sample, |bit| known[bit / 64] |= 1 << (bit % 64));
 
     let (mut onset, mut at, mut debt) = (start, start, 0);
-    for phrase in tail(&text[..start], REACH).split_inclusive(|c| Kind::of(c).ends_phrase()).rev() {
+    for phrase in tail(&text[..start], reach).split_inclusive(|c| Kind::of(c).ends_phrase()).rev() {
         at -= phrase.len();
         let before = debt;
         pairs(phrase, |bit| debt += if known[bit / 64] >> (bit % 64) & 1 == 1 { -1 } else { 1 });

@@ -5,7 +5,7 @@
 use serde_json::Value;
 
 use super::fences::Fences;
-use super::text::{has_open_quote, last_line, mentions, tail};
+use super::text::{has_open_quote, last_line, mentions, opens_with, tail};
 
 /// Tags that open a call or a group of calls, without any `｜DSML｜` or namespace before them.
 const TAGS: &[&str] = &[
@@ -36,7 +36,10 @@ const LEAD: usize = 120;
 const NAME: usize = 64;
 /// Bytes before the markup in which to name it is to discuss it.
 const DISCUSSION: usize = 1000;
-/// Lines that open with a bracket to try as the start of a JSON call, counted from the end.
+/// Bounds on the work that a block full of markup can cause: quoted calls to pass over, brackets to
+/// look at from the end, and those among them to parse as JSON.
+const TRIES: usize = 64;
+const BRACKETS: usize = 512;
 const JSON_TRIES: usize = 8;
 
 /// The forms of call that a text talks about, and that are then taken as examples.
@@ -81,9 +84,8 @@ fn is_specimen(lead: &str) -> bool {
 
 fn markup(text: &str, asked: Topics) -> Option<usize> {
     let mut fences = Fences::default();
-    let start = text.match_indices('<').map(|(at, _)| at).find(|&at| {
-        opens_call(&text[at + 1..]) && !is_quoted(&text[..at]) && !fences.cover(&text[..at], at)
-    })?;
+    let mut openings = tags(text).filter(|&at| opens_call(&text[at + 1..])).take(TRIES);
+    let start = openings.find(|&at| !is_quoted(&text[..at]) && !fences.cover(&text[..at], at))?;
     let lead = lead(&text[..start]);
     let before = tail(&text[..start], DISCUSSION).to_ascii_lowercase();
     // A user who asks about markup may get a bare sample, but then one that is announced or alone.
@@ -98,12 +100,19 @@ fn waits(calls: &str) -> bool {
         let (closing, name) = tag(&calls[at + 1..]);
         (closing && (name == "parameter" || TAGS.contains(&name))) || name.ends_with("▁end")
     };
-    let afterword = match calls.rmatch_indices('<').map(|(at, _)| at).find(closes) {
+    let afterword = match tags(calls).rfind(closes) {
         Some(at) => calls[at..].split_once('>').map_or("", |(_, afterword)| afterword),
         None => calls,
     };
     let unclosed = afterword.len() == calls.len() && calls.ends_with('}');
     afterword.len() <= AFTERWORD || afterword.contains("parameter name=") || unclosed
+}
+
+/// Each `<` that has room for a name after it.
+fn tags(text: &str) -> impl DoubleEndedIterator<Item = usize> {
+    let named =
+        |&at: &usize| text.as_bytes().get(at + 1..at + 7).is_some_and(|name| !name.contains(&b'<'));
+    text.match_indices('<').map(|(at, _)| at).filter(named)
 }
 
 /// Whether the tag after a `<` is a closing one, and its name.
@@ -137,11 +146,8 @@ fn opens_call(text: &str) -> bool {
 
 /// Whether the end of `before` is inside inline code or quotes, or on a quoted or indented line.
 fn is_quoted(before: &str) -> bool {
-    let near = tail(before, LEAD);
-    let line = last_line(near);
-    let whole = line.len() < near.len() || near.len() == before.len();
-    let set_off = line.starts_with(['>', '|', '\t']) || line.starts_with("    ");
-    (whole && set_off) || has_open_quote(line)
+    let line = last_line(before);
+    opens_with(line, &[">", "|", "\t", "    "]) || has_open_quote(line)
 }
 
 fn json(text: &str, asked: Topics) -> Option<usize> {
@@ -149,11 +155,13 @@ fn json(text: &str, asked: Topics) -> Option<usize> {
         return None;
     }
     let opens = |&at: &usize| {
-        let before = text[..at].strip_suffix(' ').unwrap_or(&text[..at]);
-        let head = &text[at..text.floor_char_boundary(at + NAME)];
-        (at == 0 || before.ends_with(['\n', '。', '：', '.', ':'])) && mentions(head, JSON_KEYS)
+        let before = &text[..at];
+        at == 0
+            || before.strip_suffix(' ').unwrap_or(before).ends_with(['\n', '。', '：', '.', ':'])
     };
-    let starts = text.rmatch_indices(['{', '[']).map(|(at, _)| at).filter(opens);
+    let has_key = |&at: &usize| mentions(&text[at..text.floor_char_boundary(at + NAME)], JSON_KEYS);
+    let brackets = (0..text.len()).rev().filter(|&at| matches!(text.as_bytes()[at], b'{' | b'['));
+    let starts = brackets.take(BRACKETS).filter(opens).filter(has_key);
     let calls_only = |&at: &usize| {
         let mut values = serde_json::Deserializer::from_str(&text[at..]).into_iter::<Value>();
         values.all(|value| value.is_ok_and(|value| is_call(&value)))

@@ -5,8 +5,11 @@ pub fn tail(text: &str, bytes: usize) -> &str {
     &text[text.ceil_char_boundary(text.len().saturating_sub(bytes))..]
 }
 
+/// What follows the last line break, up to the length of a long paragraph.
 pub fn last_line(text: &str) -> &str {
-    text.rsplit('\n').next().unwrap_or(text)
+    const LONGEST: usize = 1024;
+    let near = tail(text, LONGEST);
+    near.rsplit('\n').next().unwrap_or(near)
 }
 
 pub fn mentions(text: &str, words: &[&str]) -> bool {

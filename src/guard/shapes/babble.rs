@@ -25,6 +25,7 @@ impl Watcher for Babble {
             self.0.gain(stride.end - stride.start, stride.start, stride.echoes);
         }
         self.0.lose(NEWS * stride.rare_words);
-        self.0.suspect(Shape::Chant, &BARS)
+        // One character over and over is left to be named a flood.
+        self.0.suspect(Shape::Chant, &BARS).filter(|suspect| suspect.unit > char::MAX_LEN_UTF8)
     }
 }

@@ -17,8 +17,8 @@ const FILLER: usize = 8;
 /// What a new phrase costs. A checklist has one for every few fillers, a chant one in dozens.
 /// A short one may be the next filler to join the pool, and costs half.
 const NEWS: usize = 6 * FILLER;
-/// Two dozen fillers in the model's own voice; move lists and columns of values run far longer.
-const BARS: Bars = Bars { rounds: 1, registers: [(128, 0), (1200, 0), (16_000, 0), (32_000, 0)] };
+/// A score of fillers in the model's own voice; move lists and columns of values run far longer.
+const BARS: Bars = Bars { rounds: 1, registers: [(104, 0), (1200, 0), (16_000, 0), (32_000, 0)] };
 
 #[derive(Default)]
 pub struct Chant {
@@ -33,12 +33,12 @@ impl Watcher for Chant {
         for phrase in &stride.phrases {
             match phrase.distance {
                 Some(TIGHT..RECENT) if phrase.in_order => {}
-                Some(distance @ ..RECENT) if !phrase.numbered && phrase.length <= SHORT => {
+                Some(distance @ ..RECENT) if phrase.ordinal.is_none() && phrase.length <= SHORT => {
                     let points = if phrase.is_speech { FILLER } else { 1 };
                     self.routine = if phrase.in_order { self.routine + points } else { 0 };
                     self.stretch.gain(points, phrase.start, Echoes::one(distance));
                 }
-                Some(..RECENT) if !phrase.numbered => self.stretch.lose(FILLER),
+                Some(..RECENT) if phrase.ordinal.is_none() => self.stretch.lose(FILLER),
                 _ => {
                     let news = if phrase.length <= SHORT { NEWS / 2 } else { NEWS };
                     self.stretch.lose(news + std::mem::take(&mut self.routine));

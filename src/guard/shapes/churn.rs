@@ -12,7 +12,10 @@ const NEW_GRAM: usize = 1;
 const NEW_WORD: usize = 12;
 /// What a number costs, in bytes: a calculation moves on without needing new words.
 const FIGURE: usize = 40;
-const BARS: Bars = Bars { rounds: 0, registers: [(2600, 0), (6000, 0), (16_000, 0), (32_000, 0)] };
+/// Bytes back to where the grams were last seen, on average. Under this, every line has the same
+/// frame, as in a case analysis, and counts half; rewording draws on all that went before.
+const TEMPLATE: usize = 300;
+const BARS: Bars = Bars { rounds: 0, registers: [(2100, 0), (6000, 0), (16_000, 0), (32_000, 0)] };
 
 #[derive(Default)]
 pub struct Churn(Stretch);
@@ -21,7 +24,8 @@ impl Watcher for Churn {
     fn watch(&mut self, stride: &Stride, _: &str) -> Option<Suspect> {
         let bytes = stride.end - stride.start;
         let news = NEW_GRAM * stride.new_grams + NEW_WORD * stride.new_words;
-        self.0.gain(bytes, stride.start, stride.echoes);
+        let rigid = stride.echoes.total < TEMPLATE * stride.echoes.count;
+        self.0.gain(if rigid { bytes / 2 } else { bytes }, stride.start, stride.echoes);
         self.0.lose(news * bytes / stride.characters.max(1) + FIGURE * stride.figures());
         // A template that is filled in again and again is a procedure being carried out, and a
         // row of values is no thought at all.

@@ -9,7 +9,7 @@ use crate::guard::stretch::Stretch;
 /// What an unforeseeable number costs, in rounds. A worked table has one in every few rows.
 const NEWS: usize = 8;
 /// Honest enumerations give out after some dozens of lines, and fixtures after a hundred or two.
-const BARS: Bars = Bars { rounds: 4, registers: [(1500, 6), (2500, 8), (5000, 100), (2000, 100)] };
+const BARS: Bars = Bars { rounds: 4, registers: [(1500, 6), (2600, 4), (5000, 100), (2000, 100)] };
 
 #[derive(Default)]
 pub struct Counter {

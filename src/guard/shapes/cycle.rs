@@ -59,7 +59,10 @@ impl Watcher for Cycle {
             _ => Shape::Cycle,
         };
         let (start, unit) = (self.start, self.period);
-        Some(Suspect { shape, start, evidence: stride.end - start, unit, bars: &BARS })
+        // A rule is as wide in `─` as in `-`, though it takes three times the bytes.
+        let wide = shape == Shape::Flood && !bytes[stride.end - 1].is_ascii();
+        let evidence = (stride.end - start) / if wide { unit } else { 1 };
+        Some(Suspect { shape, start, evidence, unit, bars: &BARS })
     }
 
     fn first(&self, _: &Suspect, text: &str) -> usize {

@@ -16,20 +16,28 @@ const NEWS: usize = 5 * ITEM;
 const BARS: Bars = Bars { rounds: 1, registers: [(320, 0), (6000, 0), (8000, 0), (16_000, 0)] };
 
 #[derive(Default)]
-pub struct List(Stretch);
+pub struct List {
+    stretch: Stretch,
+    /// Where the list began. Items from before that are steps or options that come with each entry.
+    start: usize,
+}
 
 impl Watcher for List {
     fn watch(&mut self, stride: &Stride, _: &str) -> Option<Suspect> {
         for phrase in &stride.phrases {
+            if phrase.ordinal == Some(1) {
+                self.start = phrase.start;
+            }
+            let is_item = phrase.ordinal.is_some() && phrase.length >= SHORTEST;
             match phrase.distance {
-                None => self.0.lose(NEWS),
-                Some(distance) if phrase.numbered && phrase.length >= SHORTEST => {
-                    self.0.gain(ITEM, phrase.start, Echoes::one(distance));
+                None => self.stretch.lose(NEWS),
+                Some(distance) if is_item && self.start + distance < phrase.start + phrase.length => {
+                    self.stretch.gain(ITEM, phrase.start, Echoes::one(distance));
                 }
                 Some(_) => {}
             }
         }
-        self.0.suspect(Shape::Shuffle, &BARS)
+        self.stretch.suspect(Shape::Shuffle, &BARS)
     }
 
     /// A colon before a numbered list announces the model's own items, not a quotation.

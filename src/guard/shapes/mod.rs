@@ -6,18 +6,23 @@ use super::judge::Suspect;
 use super::onset;
 use crate::config::Settings;
 
+/// Bytes to look back for an onset: before a verdict, and after one, when it may be as far back as
+/// a loop in changing words takes to be noticed.
+const GLANCE: usize = 256;
+const REACH: usize = 8192;
+
 pub trait Watcher: Send {
     /// Takes the stride at the end of `text`, and returns the stretch that it is part of, if any.
     fn watch(&mut self, stride: &Stride, text: &str) -> Option<Suspect>;
 
-    /// Where the suspect's unit first appeared, roughly. Asked before a verdict, so it is cheap.
+    /// Where the suspect's unit first appeared. Asked before a verdict, so it must be cheap.
     fn first(&self, suspect: &Suspect, text: &str) -> usize {
-        text.floor_char_boundary(suspect.start.saturating_sub(suspect.unit))
+        onset::of_pool(text, suspect.start, GLANCE)
     }
 
     /// How much of `text` is worth keeping. Asked once, after the verdict.
     fn keep(&self, suspect: &Suspect, text: &str) -> usize {
-        onset::of_pool(text, suspect.start)
+        onset::of_pool(text, suspect.start, REACH)
     }
 }
 

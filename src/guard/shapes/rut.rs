@@ -9,7 +9,7 @@ use crate::guard::stretch::Stretch;
 
 /// What each new gram costs, in bytes. A template with one new word in 300 bytes stays clear.
 const NEWS: usize = 24;
-const BARS: Bars = Bars { rounds: 4, registers: [(2000, 0), (5000, 0), (6000, 0), (8000, 0)] };
+const BARS: Bars = Bars { rounds: 3, registers: [(2000, 0), (5000, 0), (6000, 0), (8000, 0)] };
 
 #[derive(Default)]
 pub struct Rut(Stretch);

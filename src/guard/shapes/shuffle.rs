@@ -12,7 +12,7 @@ const MOST: usize = 60;
 /// names something new every few sentences.
 const NEWS: usize = 300;
 /// A list may honestly be sorted two or three ways.
-const BARS: Bars = Bars { rounds: 3, registers: [(300, 0), (1500, 0), (6000, 0), (12_000, 0)] };
+const BARS: Bars = Bars { rounds: 3, registers: [(300, 0), (3000, 0), (6000, 0), (12_000, 0)] };
 
 #[derive(Default)]
 pub struct Shuffle(Stretch);
@@ -23,7 +23,7 @@ impl Watcher for Shuffle {
             match phrase.distance {
                 None => self.0.lose(NEWS),
                 // Drafts, refrains and templates repeat their sentences too, but in order.
-                Some(_) if phrase.in_order || phrase.numbered || !phrase.is_speech => {}
+                Some(_) if phrase.in_order || phrase.ordinal.is_some() || !phrase.is_speech => {}
                 Some(distance) => {
                     self.0.gain(phrase.length.min(MOST), phrase.start, Echoes::one(distance));
                 }
