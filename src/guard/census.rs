@@ -15,6 +15,8 @@ const ROW_WIDTH: usize = 7;
 const CLAUSE_BYTES: usize = 7;
 /// Commas and line breaks for each full stop that tell a list of values from sentences.
 const UNSTOPPED: usize = 8;
+/// Words for each name that tell prose from relations being traced: "Ann is Bob's parent".
+const NAMED: usize = 12;
 
 /// Counts over a sample. Words are in bytes, so an ideograph weighs as much as three letters.
 #[derive(Default)]
@@ -28,6 +30,8 @@ pub struct Census {
     notation: usize,
     /// Characters that rules, borders and leaders are drawn with.
     strokes: usize,
+    /// Capitals within a sentence.
+    names: usize,
     stops: usize,
     pauses: usize,
     /// Runs of words between any other characters.
@@ -35,13 +39,15 @@ pub struct Census {
     lines: usize,
     /// Lines with a figure after a word, as in the trace of a simulation.
     figured: usize,
-    /// Lines that are indented, quoted or part of a table.
+    /// Lines that are quoted, part of a table, or indented other than as a list.
     set_off: usize,
 }
 
 /// What the line so far has held.
 #[derive(Default)]
 struct Line {
+    indent: usize,
+    ink: bool,
     word: bool,
     ordinal: bool,
     figure: bool,
@@ -84,21 +90,29 @@ impl Census {
                     line = Line::default();
                 }
                 Kind::Space => {
-                    let indents = if c == '\t' { after } else { before_last } == Kind::Newline;
-                    census.set_off += usize::from(indents && (c == '\t' || last == ' '));
+                    line.indent += usize::from(!line.ink) * if c == '\t' { 2 } else { 1 };
                 }
                 Kind::Symbol => {
                     // A colon makes a field, unless it follows the heading of a numbered item.
                     let heading = line.ordinal && matches!(c, ':' | '：');
                     census.notation += if heading { 0 } else { notation(c, after) };
                     census.strokes += usize::from(is_stroke(c));
-                    census.set_off += usize::from(after == Kind::Newline && matches!(c, '|' | '>'));
                 }
             }
             // A capital by itself is a label or a variable, and counts for as much as a word.
-            let alone = before_last != Kind::Letter && kind != Kind::Letter;
-            census.notation += 3 * usize::from(alone && last.is_ascii_uppercase() && last != 'I');
-            census.ink += usize::from(!matches!(kind, Kind::Space | Kind::Newline));
+            let alone =
+                last.is_ascii_uppercase() && before_last != Kind::Letter && kind != Kind::Letter;
+            let name = c.is_ascii_uppercase() && last == ' ' && before_last == Kind::Letter;
+            census.notation += 3 * usize::from(alone && last != 'I');
+            census.names += usize::from(name && c != 'I');
+            if !matches!(kind, Kind::Space | Kind::Newline) {
+                census.ink += 1;
+                if !std::mem::replace(&mut line.ink, true) {
+                    let bullet = matches!(c, '-' | '*') || kind == Kind::Digit;
+                    census.set_off +=
+                        usize::from(matches!(c, '|' | '>') || (line.indent > 1 && !bullet));
+                }
+            }
             (last, after, before_last) = (c, kind, after);
         }
         census
@@ -134,7 +148,11 @@ impl Census {
             Register::Data
         } else if notation > CODE_PERCENT * weight || self.set_off * 2 > self.lines.max(1) {
             Register::Code
-        } else if notation > CITED_PERCENT * weight || values || traced {
+        } else if notation > CITED_PERCENT * weight
+            || self.names * NAMED > self.runs
+            || values
+            || traced
+        {
             Register::Cited
         } else {
             Register::Prose

@@ -69,6 +69,10 @@ impl Echoes {
     pub fn one(distance: usize) -> Self {
         Self { count: 1, total: distance }
     }
+
+    pub fn mean(self) -> usize {
+        self.total / self.count.max(1)
+    }
 }
 
 /// A clause, a sentence or a line, whichever ends first.
@@ -144,6 +148,7 @@ struct OpenPhrase {
     hash: u64,
     start: usize,
     has_words: bool,
+    after_comma: bool,
     ordinal: Option<u32>,
 }
 
@@ -248,7 +253,7 @@ impl Index {
             self.figure.get_or_insert_default().push(c);
         } else {
             if let Some(figure) = self.figure.take() {
-                self.end_number(figure, kind, at);
+                self.end_number(figure, c, at);
             }
             self.gap = mix(self.gap, c.into());
             self.phrase.has_words |= kind.is_word();
@@ -261,6 +266,7 @@ impl Index {
                 _ => 0,
             };
             self.end_phrase(at + c.len_utf8(), longest_value);
+            self.phrase.after_comma = c == ',';
         } else {
             let longer = mix(self.phrase.hash, c.into());
             self.phrase.hash = if kind == Kind::Space { self.phrase.hash } else { longer };
@@ -269,7 +275,7 @@ impl Index {
 
     fn end_phrase(&mut self, end: usize, longest_value: usize) {
         let next = OpenPhrase { start: end, ..OpenPhrase::default() };
-        let OpenPhrase { hash, start, has_words, ordinal } =
+        let OpenPhrase { hash, start, has_words, ordinal, .. } =
             std::mem::replace(&mut self.phrase, next);
         if hash == 0 {
             return;
@@ -288,9 +294,11 @@ impl Index {
         });
     }
 
-    fn end_number(&mut self, figure: Figure, next: Kind, end: usize) {
+    fn end_number(&mut self, figure: Figure, next: char, end: usize) {
         let value = figure.value();
-        if !self.phrase.has_words && self.phrase.ordinal.is_none() && !next.is_word() {
+        let OpenPhrase { has_words, after_comma, ordinal, .. } = self.phrase;
+        let marked = matches!(next, '.' | ')' | ']' | ':' | '、' | '）' | '：' | '．');
+        if marked && !has_words && !after_comma && ordinal.is_none() {
             let last = std::mem::replace(&mut self.ordinal, value);
             if value == 1 || value == last.wrapping_add(1) {
                 (self.phrase.hash, self.phrase.ordinal) = (0, Some(value));

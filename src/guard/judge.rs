@@ -27,9 +27,12 @@ pub struct Bars {
     pub registers: [(usize, usize); 4],
 }
 
+/// The bar of a register in which a shape means nothing.
+pub const NEVER: (usize, usize) = (u32::MAX as usize, 0);
+
 /// Longer units count as this long in a bar's further rounds. Choruses and log lines are shorter,
 /// and honestly come many times; paragraphs do not.
-const SHORT_UNIT: usize = 200;
+const SHORT_UNIT: usize = 120;
 /// Percent of the bar for words in a visible reply, where a refrain may be the point.
 const REPLY_PERCENT: usize = 140;
 /// Percent of the bar once the block has ended inside the stretch, and no way out can follow.
@@ -45,7 +48,7 @@ pub enum End {
     Open,
     /// The block is over, and may have meant to be.
     Whole,
-    /// A block long enough to have run out of tokens stops on a letter, a digit or a comma.
+    /// A block long enough to have run out of tokens stops in the middle of a phrase.
     BrokenOff,
 }
 
@@ -53,7 +56,7 @@ impl End {
     pub fn of_block(text: &str) -> Self {
         /// Bytes that separate a block that ran out of tokens from one that left out its last stop.
         const LONG: usize = 4000;
-        let midway = |c: char| c.is_alphanumeric() || matches!(c, ' ' | ',' | '，' | '=');
+        let midway = |c: char| c.is_alphanumeric() || " ,，、=+-(\\".contains(c);
         if text.len() > LONG && text.ends_with(midway) { Self::BrokenOff } else { Self::Whole }
     }
 }
@@ -93,11 +96,10 @@ impl Judge {
         if self.channel == Channel::Text && register < Register::Code {
             bar = bar * REPLY_PERCENT / 100;
         }
-        // Anything but a thought may well end on its last chorus, row or line.
+        // Only a thought that plainly repeats is stuck where it ends: an answer may well end on its
+        // last chorus or row, and a case analysis on its last case.
         let musing = self.channel == Channel::Reasoning && register == Register::Prose;
-        let stuck = end == End::BrokenOff || (end == End::Whole && musing);
-        // Churn is never clear enough for the lower bar.
-        if stuck && suspect.shape != Shape::Churn {
+        if end == End::BrokenOff || (end == End::Whole && musing && suspect.shape != Shape::Churn) {
             bar = bar * ENDED_PERCENT / 100;
         }
         (bar + suspect.bars.rounds * suspect.unit) * self.percent / 100

@@ -38,7 +38,7 @@ impl Stretch {
             shape,
             start: self.start,
             evidence: self.score,
-            unit: self.echoes.total / self.echoes.count.max(1),
+            unit: self.echoes.mean(),
             bars,
         })
     }
