@@ -194,6 +194,11 @@ impl Session {
         self.turn = None;
     }
 
+    /// Steps in a row so far without a conclusion, and with nothing new.
+    pub fn streaks(&self) -> (u32, u32) {
+        self.turn.as_ref().map_or((0, 0), |turn| turn.course.streaks())
+    }
+
     pub fn drain_events(&mut self) -> Vec<Report> {
         std::mem::take(&mut self.events)
     }

@@ -212,6 +212,10 @@ impl Turn {
 }
 
 impl Course {
+    pub fn streaks(&self) -> (u32, u32) {
+        (self.budget.streak(), self.stall.steps())
+    }
+
     fn limit_reached(&self, stalled: u32, settings: &Settings) -> Option<Stop> {
         let reached = |count, limit| limit > 0 && count >= limit;
         if reached(stalled, settings.max_stalled_steps) {

@@ -136,6 +136,10 @@ impl StallWatch {
         (self.stall.clone(), calls)
     }
 
+    pub fn steps(&self) -> u32 {
+        self.stall.steps
+    }
+
     /// Whether to nudge now, which happens at each quarter of `limit`. Where DSH's own reminder
     /// speaks, the nudge waits for the next step.
     pub fn nudge_due(&mut self, limit: u32, host_reminds: bool) -> bool {
