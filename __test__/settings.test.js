@@ -134,7 +134,7 @@ test('chunks of unknown kinds pass in order', async () => {
 test('a fault at any call into the core fails no turn and loses no result', async t => {
   const { Session } = native()
   const methods = Object.getOwnPropertyNames(Session.prototype).filter(name => name !== 'constructor' && name !== 'command')
-  for (const [owner, name] of [...methods.map(name => [Session.prototype, name]), ...['push', 'focus', 'close', 'startCall'].map(name => [native(), name])]) {
+  for (const [owner, name] of [...methods.map(name => [Session.prototype, name]), ...['pushShared', 'focus', 'close', 'startCall'].map(name => [native(), name])]) {
     const broken = t.mock.method(owner, name, () => assert.fail('the core panicked'))
     const { user } = await boot([{ ...LOOP, calls: [['probe']] }, { calls: [['probe']] }, { text: ANSWER }])
     await user.ask()

@@ -56,8 +56,9 @@ const [none, bare, ours, peer] = [await streamer(null), await streamer(passThrou
 const rows = []
 for (const language of /** @type {const} */ (['zh', 'en'])) {
   for (const [length, size, rounds] of [[8000, 4, 400], [400_000, 4, 20], [400, 4, 2000], [8000, 1, 100], [400_000, 4000, 60]]) {
-    // Parsed, so that each chunk's text is a string of its own, as it is off the wire.
-    const chunks = JSON.parse(JSON.stringify(chunksOf({ reasoning: text(language, length), text: 'Done.', size })))
+    const chunks = chunksOf({ reasoning: text(language, length), text: 'Done.', size })
+    // Off the wire, each chunk's text is a string of its own, not a slice of a long one.
+    for (const chunk of chunks) if (chunk.text) chunk.text = JSON.parse(JSON.stringify(chunk.text))
     const times = await timeAll({ none: () => none(chunks), bare: () => bare(chunks), ours: () => ours(chunks) }, rounds)
     const added = (/** @type {number} */ time) => (time - times.none) / (length / size)
     const row = [language, length, size, added(times.bare), added(times.ours), added(times.ours) / added(times.bare)]

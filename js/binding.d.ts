@@ -86,6 +86,12 @@ export declare function openReplies(): number
 /** More text of the block in focus. True asks for `Session.interrupt`. */
 export declare function push(reply: number, text: string): boolean
 
+/**
+ * As `push`, for a short chunk in the shared array: the low and the high half of the reply's number,
+ * the chunk's length, then its UTF-16. Reading two arguments through N-API costs more than the call.
+ */
+export declare function pushShared(): boolean
+
 export interface RefineRequest {
   /** Empty follows the session, as does `model`. */
   provider: string
@@ -117,6 +123,9 @@ export declare function runCli(args: Array<string>): number
 
 /** The settings' JSON Schema. */
 export declare function settingsSchema(): Record<string, any>
+
+/** Offers the array that `pushShared` reads, and returns the one in use: the first that was offered. */
+export declare function share(array: Uint16Array): Uint16Array
 
 /** A tool call, or a block of an unknown kind, has started. */
 export declare function startCall(reply: number): void

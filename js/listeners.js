@@ -2,6 +2,7 @@
 
 import { reportFault } from './console.js'
 import * as host from './host.js'
+import { createPush } from './push.js'
 import { refine } from './refine.js'
 import { sessionOf } from './sessions.js'
 import { GuardedStream } from './stream.js'
@@ -15,6 +16,8 @@ import { GuardedStream } from './stream.js'
  * @param {() => void} speak Prints what the core has to report.
  */
 export function listen(ctx, plugin, speak) {
+  const push = createPush()
+
   /**
    * Runs `act`, at once up to its first `await`. A throw in a hook would fail the turn or replace a
    * tool's result, so a fault is reported and counts as no decision.
@@ -55,7 +58,7 @@ export function listen(ctx, plugin, speak) {
     }
     if (opening?.answer !== undefined) return answer(opening.answer)
     if (!session || opening?.reply === undefined) return next()
-    return new GuardedStream(next()[Symbol.asyncIterator](), session, opening.reply, speak)
+    return new GuardedStream(next()[Symbol.asyncIterator](), session, opening.reply, push, speak)
   })
 
   ctx.on('agent/inbox/claimed', ({ agent, message, turn }) => {

@@ -13,7 +13,7 @@ import { native } from './native.js'
  */
 export class GuardedStream {
   #core = native()
-  #push = this.#core.push
+  #push
   #upstream
   #session
   #reply
@@ -35,12 +35,14 @@ export class GuardedStream {
    * @param {AsyncIterator<Chunk>} upstream
    * @param {Session} session
    * @param {number} reply
+   * @param {(reply: number, text: string) => boolean} push
    * @param {() => void} onVerdict Called when the core may have something to report.
    */
-  constructor(upstream, session, reply, onVerdict) {
+  constructor(upstream, session, reply, push, onVerdict) {
     this.#upstream = upstream
     this.#session = session
     this.#reply = reply
+    this.#push = push
     this.#onVerdict = onVerdict
   }
 

@@ -4,14 +4,12 @@
 use std::cell::RefCell;
 
 use foldhash::HashMap;
-use napi::{JsString, JsValue, Result, check_status, sys};
+use napi::bindgen_prelude::{FromNapiValue, Object, ObjectRef, Uint16Array, Utf16String};
+use napi::{Env, JsValue, Result};
 use napi_derive::napi;
 
 use crate::agent::Reply;
 use crate::guard::Channel;
-
-/// UTF-16 units of a chunk that are read without asking for its length first.
-const SMALL_CHUNK: usize = 128;
 
 struct Stream {
     reply: Box<Reply>,
@@ -24,6 +22,7 @@ struct Streams {
     by_number: HashMap<u32, Stream>,
     /// Numbers are not reused, so a stream that outlives its turn reaches no other reply.
     last_number: u32,
+    shared: Option<&'static (Uint16Array, ObjectRef)>,
 }
 
 thread_local! {
@@ -55,16 +54,25 @@ fn with_stream<T>(number: u32, act: impl FnOnce(&mut Stream) -> T) -> Option<T> 
 impl Stream {
     #[inline]
     fn push(&mut self, units: &[u16]) -> bool {
-        let (whole, split) = match units {
-            [] => return false,
-            [whole @ .., last @ 0xd800..=0xdbff] => (whole, Some(*last)),
-            whole => (whole, None),
-        };
-        let units =
-            std::mem::replace(&mut self.split, split).into_iter().chain(whole.iter().copied());
-        let chars = char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER));
-        self.reply.write(|block| block.extend(chars))
+        let split = &mut self.split;
+        self.reply.write(|block| {
+            for &unit in units {
+                match char::from_u32(unit.into()) {
+                    Some(c) if split.is_none() => block.push(c),
+                    _ => push_surrogate(block, split, unit),
+                }
+            }
+        })
     }
+}
+
+/// `unit` is half of a pair, or follows the half in `split`.
+#[cold]
+fn push_surrogate(block: &mut String, split: &mut Option<u16>, unit: u16) {
+    let opens = (0xd800..0xdc00).contains(&unit);
+    let before = std::mem::replace(split, opens.then_some(unit));
+    let units = before.into_iter().chain((!opens).then_some(unit));
+    block.extend(char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)));
 }
 
 /// The text that follows belongs to block `index`.
@@ -78,29 +86,31 @@ pub fn focus(reply: u32, index: u32, reasoning: bool) {
 
 /// More text of the block in focus. True asks for `Session.interrupt`.
 #[napi(catch_unwind)]
-pub fn push(reply: u32, text: JsString) -> Result<bool> {
-    let push = |units: &[u16]| with_stream(reply, |stream| stream.push(units)) == Some(true);
-    let mut small = [0; SMALL_CHUNK];
-    let length = copy_units(&text, &mut small)?;
-    // The last unit is a terminator, so a full buffer may have been cut short.
-    if length + 1 < SMALL_CHUNK {
-        return Ok(push(&small[..length]));
-    }
-    let mut large = vec![0; text.utf16_len()? + 1];
-    let length = copy_units(&text, &mut large)?;
-    Ok(push(&large[..length]))
+pub fn push(reply: u32, text: Utf16String) -> bool {
+    with_stream(reply, |stream| stream.push(&text)) == Some(true)
 }
 
-#[inline]
-#[expect(unsafe_code, reason = "napi's own conversions allocate, and cross N-API twice a chunk")]
-fn copy_units(text: &JsString, buffer: &mut [u16]) -> Result<usize> {
-    let (text, mut length) = (text.value(), 0);
-    let (start, size) = (buffer.as_mut_ptr(), buffer.len());
-    // SAFETY: `text` is alive for this call, and N-API writes at most `size` units from `start`.
-    let status =
-        unsafe { sys::napi_get_value_string_utf16(text.env, text.value, start, size, &mut length) };
-    check_status!(status)?;
-    Ok(length)
+/// Offers the array that `pushShared` reads, and returns the one in use: the first that was offered.
+#[napi(catch_unwind, ts_return_type = "Uint16Array")]
+pub fn share<'env>(
+    env: &'env Env,
+    #[napi(ts_arg_type = "Uint16Array")] array: Object,
+) -> Result<Object<'env>> {
+    // It is never freed, as a thread's locals outlive its JavaScript.
+    let offered =
+        Box::leak(Box::new((Uint16Array::from_unknown(array.to_unknown())?, array.create_ref()?)));
+    STREAMS.with_borrow_mut(|streams| streams.shared.get_or_insert(offered).1.get_value(env))
+}
+
+/// As `push`, for a short chunk in the shared array: the low and the high half of the reply's number,
+/// the chunk's length, then its UTF-16. Reading two arguments through N-API costs more than the call.
+#[napi(catch_unwind)]
+pub fn push_shared() -> bool {
+    STREAMS.with_borrow_mut(|streams| {
+        let [low, high, length, units @ ..] = &streams.shared?.0[..] else { return None };
+        let stream = streams.by_number.get_mut(&(u32::from(*high) << 16 | u32::from(*low)))?;
+        Some(stream.push(units.get(..usize::from(*length))?))
+    }) == Some(true)
 }
 
 /// A tool call, or a block of an unknown kind, has started.

@@ -2,7 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, Hash};
+use std::sync::LazyLock;
 
+use regex::bytes::Regex;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -11,7 +13,11 @@ use serde_json::Value;
 const MEMORY_STEPS: u32 = 16;
 /// Calls that take this long are waiting for something.
 const WAITING_MS: u64 = 5000;
-const STILL_RUNNING: &str = "[status: running]";
+/// DSH prints `[status: running]` for a job; other tools spell it their own way, often as JSON.
+static STILL_RUNNING: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(?i-u)status["' ]*[:=]["' ]*(running|pending|queued|in.progress)"#)
+        .expect("valid")
+});
 /// How DSH's tools start the error for arguments that fail their schema.
 const INVALID_ARGUMENTS: &str = "invalid arguments";
 /// Bytes of reasoning that separate a whole thought had again from a habit such as "Next file."
@@ -99,7 +105,7 @@ impl StallWatch {
         let current = &mut self.current;
         current.calls += 1;
         current.waited |= result.now_ms.saturating_sub(began_ms) >= WAITING_MS
-            || memchr::memmem::find(result.text.as_bytes(), STILL_RUNNING.as_bytes()).is_some();
+            || STILL_RUNNING.is_match(result.text.as_bytes());
         // Changing the other arguments around a rejected one is no new attempt.
         current.fingerprints.insert(match result.complaint() {
             Some(complaint) => {
