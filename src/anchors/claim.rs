@@ -69,14 +69,18 @@ pub fn announcement(terms: &[Term]) -> Cues {
     if terms.iter().all(is_opening) { cues_of(terms) & Cues::VERDICT } else { Cues::empty() }
 }
 
-/// Jotted down and not written out, as the entries of a checklist are: it has no capital, or
-/// neither a full stop nor a verb before its first break.
+/// Jotted down and not written out, as the entries of a checklist are: it has no capital, or it
+/// opens with a label and then lacks a full stop or goes on to a further remark.
 fn is_note(sentence: &str, terms: &[Term]) -> bool {
     let [first, .., last] = terms else { return true };
     let uncapitalised = !first.has(Cues::NAME)
         && first.text(sentence).bytes().all(|byte| byte.is_ascii_lowercase() || byte == b' ');
-    let mut head = terms.iter().take_while(|term| !term.has(Cues::BREAK));
-    uncapitalised || !last.token.ends_clause() && !head.any(|term| term.has(Cues::VERB))
+    let labelled =
+        !terms.iter().take_while(|term| !term.has(Cues::BREAK)).any(|term| term.has(Cues::VERB));
+    let remarks = terms
+        .iter()
+        .filter(|term| term.has(Cues::BREAK) && matches!(term.token.mark(), Some(':' | '-' | '—')));
+    uncapitalised || labelled && (!last.token.ends_clause() || remarks.count() > 1)
 }
 
 /// It ends in mid-thought: the rest is a list, a code block, or was never written.

@@ -47,7 +47,8 @@ impl Reader {
         self.tokens.extend(tokens(sentence).filter(|token| !is_emphasis(sentence, token)));
         self.terms.clear();
         let lexicon = &*LEXICON;
-        let chinese = self.tokens.iter().any(|token| token.kind == Kind::Han);
+        let count = |kind| self.tokens.iter().filter(|token| token.kind == kind).count();
+        let chinese = count(Kind::Han) > count(Kind::Word);
         let mut nesting = Nesting::default();
         let mut starts_clause = true;
         let mut rest = &self.tokens[..];

@@ -144,7 +144,8 @@ pub const LISTS: &[(Cues, &str)] = &[
     ),
     (
         Cues::PLAN,
-        "let {me,us} | let's | I'll | we'll | {I,we} {will,need,want,should,must,can,have to,plan}
+        "{they,the user} can | let {me,us}
+        let's | I'll | we'll | {I,we} {will,need,want,should,must,can,have to,plan}
         {I,we} {also,still,just,now,first} {need,want,have to} | {I'm,I am,we're} going to
         {need,needs,needed} to | ^{need,next,then,first,finally,time to,going to,to fix,to do}
         next {step,steps} | {the,my} {plan,goal,task,idea,approach} is | ^{plan,todo,fix,goal}:
@@ -160,7 +161,8 @@ pub const LISTS: &[(Cues, &str)] = &[
     ),
     (
         Cues::GUESS,
-        "maybe | perhaps | probably | possibly | presumably | apparently | likely | unlikely
+        "comes to mind | maybe
+        perhaps | probably | possibly | presumably | apparently | likely | unlikely
         might | may | could | would | wouldn't | should | shouldn't | {must,can} be | must have
         I'd | we'd | seem | seems | seemed | seemingly | appears {to,that} | appear to
         it appears | {looks,look,sounds,feels} like | suggest | suggests | suggesting | guess
@@ -220,7 +222,8 @@ pub const LISTS: &[(Cues, &str)] = &[
     ),
     (
         Cues::NARRATION,
-        "I | I'm | I've | me | my | myself | {we,I} {get,got} | they've | he | she | his | her
+        "the user {is,was,has,can't} | I | I'm
+        I've | me | my | myself | {we,I} {get,got} | they've | he | she | his | her
         sorry | thanks | no {findings,finding,conclusions,conclusion} | {the,this} reasoning
         nothing {to report,was established}",
     ),
@@ -270,7 +273,8 @@ pub const LISTS: &[(Cues, &str)] = &[
     ),
     (
         Cues::ELSEWHERE,
-        "above$ | below$ | the {above,former,latter,following,first one,second one,other one}
+        "for {step,part} | those are | above$
+        below$ | the {above,former,latter,following,first one,second one,other one}
         as follows | {option,approach,case,choice,plan} {1,2,3,4,a,b,c,d}
         {the,correct,final} {answer,answers} | makes sense | as before | this step | etc
         and so on | ^{step,phase,task,item,wave,batch,part} {1,2,3,4,5,6,7,8,9}",
