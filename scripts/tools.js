@@ -96,10 +96,10 @@ export function build() {
 }
 
 /**
- * Packs the plugin as it was last built, and returns the tarball's path.
+ * Packs the plugin as it was last built, or the package in `cwd`, and returns the tarball's path.
  * @param {string} folder
  */
-export function pack(folder) {
+export function pack(folder, cwd = root) {
   const args = ['pack', '--ignore-scripts', '--silent', '--pack-destination', folder]
-  return join(folder, run('npm', args, { stdio: ['ignore', 'pipe', 2] }).trim().split('\n').pop() ?? '')
+  return join(folder, run('npm', args, { cwd, stdio: ['ignore', 'pipe', 2] }).trim().split('\n').pop() ?? '')
 }
