@@ -1,5 +1,6 @@
 // `npm test`: the Rust tests, then the JS tests on the DSH from npm. With `--all`, also on the two
-// single-file builds (needs pip) and in a browser (needs Chromium).
+// single-file builds (needs pip) and in a browser (needs Chromium). With `--built`, on the binary that
+// is in js/ already.
 
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
@@ -9,7 +10,7 @@ const all = process.argv.includes('--all')
 const versions = all ? Object.keys(HOSTS) : [NPM_HOST]
 
 run('cargo', ['test', '--locked', '--quiet'], { stdio: 'inherit' })
-build()
+if (!process.argv.includes('--built')) build()
 versions.forEach(dshCommand)
 
 const { node, env } = toolchain()

@@ -1,5 +1,5 @@
-// Every install that needs no Rust, from a release's tarballs. The release is packed from the binary
-// that was last built, or from those in the folder that BINARIES names.
+// Every install that needs no Rust, from a release's tarballs. The release is packed from this
+// platform's binary, or from those in the folder that BINARIES names.
 
 import assert from 'node:assert/strict'
 import { once } from 'node:events'
@@ -12,7 +12,7 @@ import { fileURLToPath } from 'node:url'
 import { platform } from '../../js/native.js'
 import { packRelease } from '../../scripts/release/packages.js'
 import { manifest } from '../../scripts/release/targets.js'
-import { pack, root, run, toolchain } from '../../scripts/tools.js'
+import { build, pack, root, run, toolchain } from '../../scripts/tools.js'
 import { versions } from '../support/dsh.js'
 import { ANSWER, FINDING } from '../support/texts.js'
 import { startRegistry } from './registry.js'
@@ -26,6 +26,7 @@ const folder = mkdtempSync(join(tmpdir(), 'cot-guard-releases-'))
 const releases = {}
 
 before(async () => {
+  if (!process.env.BINARIES) build()
   for (const version of [OLD, NEW]) releases[version] = await packRelease(resolve(root, process.env.BINARIES ?? 'js'), folder, version)
 })
 after(() => rmSync(folder, { recursive: true, force: true }))

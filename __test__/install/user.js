@@ -63,7 +63,7 @@ export class User extends Dsh {
 
 /** A turn that played `[LOOP, DONE]` lost its loop and reached its answer. */
 export function assertCut({ stdout, stderr, status, requests }) {
-  assert.deepEqual([stdout, status, requests.length], [`${ANSWER}\n`, 0, 2], stderr)
+  assert.deepEqual([stdout, status, requests.length], [`${ANSWER}\n`, 0, 2], stderr.slice(0, 500))
   const { reasoning } = requests[1].messages.at(-2)
-  assert.ok(reasoning.startsWith(THOUGHT.trimEnd()) && !reasoning.includes('（写）'), reasoning)
+  assert.ok(reasoning.startsWith(THOUGHT.trimEnd()) && !reasoning.includes('（写）'), stderr.slice(0, 500))
 }
