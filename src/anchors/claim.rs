@@ -16,6 +16,10 @@ pub struct Claim<'a> {
 }
 
 impl Claim<'_> {
+    pub fn is_shortened(&self) -> bool {
+        !self.sentence.trim_end_matches('*').ends_with(self.kept)
+    }
+
     /// The claim as one line, unless it is unsafe to show or a piece of something longer.
     pub fn line(&self) -> Option<String> {
         let line = tidy(self.kept);
@@ -30,11 +34,11 @@ pub enum Rejection {
 }
 
 /// The claim that `sentence` makes, if it is at least as strong as `least`, in `limit` characters.
-/// `announced` is the [`announcement`] before it.
+/// `setting` holds the cues of its place, and the [`announcement`] before it.
 pub fn claim<'a>(
     sentence: &'a str,
     terms: &[Term],
-    announced: Cues,
+    setting: Cues,
     least: Strength,
     limit: usize,
 ) -> Result<Claim<'a>, Rejection> {
@@ -53,13 +57,11 @@ pub fn claim<'a>(
     if is_fragment(sentence, kept) {
         return Err(Rejection::Dangling);
     }
-    let least = if is_note(sentence, terms) && least > Strength::Stated {
-        Strength::Settled
-    } else {
-        least
-    };
-    let strength =
-        strength(kept, cues_of(opener) | announced).filter(|&strength| strength >= least);
+    // A note, or a sentence with its end cut off, is too little to go by without a verdict in it.
+    let partial = is_note(sentence, terms)
+        || kept.len() + 1 < body.len() && !cues_of(kept).contains(Cues::FAULT);
+    let least = if partial && least > Strength::Stated { Strength::Settled } else { least };
+    let strength = strength(kept, cues_of(opener) | setting).filter(|&strength| strength >= least);
     let strength = strength.ok_or(Rejection::NoFinding)?;
     Ok(Claim { sentence, kept: span(sentence, kept), strength, gist: Gist::of(sentence, kept) })
 }
@@ -107,6 +109,7 @@ fn is_fragment(sentence: &str, terms: &[Term]) -> bool {
         || first.cues.is_empty()
             && word.ends_with("ed")
             && inner.first().is_some_and(|next| !next.cues.is_empty())
+        || first.has(Cues::DEDUCTION) && word == "说明"
         || first.has(Cues::VERB) && !first.has(Cues::COMPLAINT) && first.token.kind != Kind::Han
 }
 
@@ -114,7 +117,8 @@ fn is_fragment(sentence: &str, terms: &[Term]) -> bool {
 fn loose_reference(terms: &[Term]) -> Option<usize> {
     /// One word, or two Han characters, can be what a pronoun stands for.
     const MIN_REFERENT: u32 = 2;
-    /// So much text before "this" is taken to hold what it points at, as a name or a sentence is.
+    /// So much text before "this" is taken to hold what it points at. A sentence counts in full,
+    /// a name or the main clause before "because" for half.
     const MIN_CONTEXT: u32 = 10;
 
     let mut before = 0;
@@ -122,7 +126,13 @@ fn loose_reference(terms: &[Term]) -> Option<usize> {
         let loose = term.has(Cues::PRONOUN) && before < MIN_REFERENT
             || term.has(Cues::POINTER) && before < MIN_CONTEXT;
         let full_stop = term.has(Cues::BREAK) && matches!(term.token.mark(), Some('.' | '。'));
-        before += if term.has(Cues::NAME) || full_stop { MIN_CONTEXT } else { term.weight };
+        before += if full_stop {
+            MIN_CONTEXT
+        } else if term.has(Cues::NAME | Cues::REASON) {
+            MIN_CONTEXT / 2
+        } else {
+            term.weight
+        };
         loose
     })
 }

@@ -13,6 +13,9 @@ const UNSETTLED: Cues = Cues::UNSURE.union(Cues::ORDER).union(Cues::HEARSAY).uni
 /// Three words: a shorter sentence holds nothing for the next one's "this" to mean.
 const MIN_GROUND_WEIGHT: u32 = 6;
 
+/// After so many sentences a step has moved on from the last results to what it will do.
+const EARLY_SENTENCES: usize = 4;
+
 /// The claims of `text` that are at least as strong as `least`, in the order written.
 pub fn findings(text: &str, least: Strength, limit: usize) -> Vec<Claim<'_>> {
     let mut ledger = Ledger::default();
@@ -41,19 +44,17 @@ pub fn findings(text: &str, least: Strength, limit: usize) -> Vec<Claim<'_>> {
             if !asserted || !promising {
                 continue;
             }
-            let mut found = claim(sentence, terms, announced, least, limit);
-            if let (Err(Rejection::Dangling), Some(start)) = (&found, ground)
-                && let pair = &line.text[start..range.end]
-                && !cues.contains(Cues::PLAN)
-                && pair.chars().count() <= limit
-            {
-                found = claim(
-                    pair,
-                    reader.read(pair),
-                    announced,
-                    least.max(Strength::Explained),
-                    limit,
-                );
+            let mut setting = announced;
+            setting.set(Cues::EARLY, ledger.position() <= EARLY_SENTENCES);
+            setting.set(Cues::LISTED, line.layout == Layout::ListItem);
+            let mut found = claim(sentence, terms, setting, least, limit);
+            if let (Err(Rejection::Dangling), Some(start)) = (&found, ground) {
+                let pair = &line.text[start..range.end];
+                found =
+                    claim(pair, reader.read(pair), setting, least.max(Strength::Explained), limit);
+                if found.as_ref().is_ok_and(Claim::is_shortened) {
+                    continue;
+                }
             }
             if let Ok(claim) = found {
                 ledger.add(claim);
@@ -91,7 +92,9 @@ impl Context {
         let supposed = follows && !self.premise.is_empty()
             || self.premise.contains(Cues::CONDITION)
                 && !cues.intersects(Cues::VERDICT | Cues::DECISION);
-        self.premise = cues & Cues::UNSURE | if follows { self.premise } else { Cues::empty() };
+        // The "if" of a plan supposes nothing: "let me see if it builds".
+        let premise = if cues.contains(Cues::PLAN) { Cues::empty() } else { cues & Cues::UNSURE };
+        self.premise = premise | if follows { self.premise } else { Cues::empty() };
         self.last = cues;
         !supposed && !self.introduction.intersects(UNSETTLED)
     }

@@ -12,6 +12,8 @@ const MAX_STANDING: usize = 24;
 
 /// Sentences within which a bare "that's wrong" can mean a claim.
 const RETRACTION_REACH: usize = 8;
+/// Sentences within which a mere "but" or "wait" on the same subject unsettles an observation.
+const DOUBT_REACH: usize = 3;
 /// The weight of one word, the least that can tie two sentences together.
 const WORD: u32 = 2;
 
@@ -24,22 +26,24 @@ struct Standing<'a> {
 
 impl Standing<'_> {
     /// It was a step in a deliberation that went on, and not where that came out.
-    fn has_lapsed(&self, hesitations: usize) -> bool {
+    fn has_lapsed(&self, hesitations: usize, sentences: usize) -> bool {
         /// Later hesitations that an ordinary claim outlasts.
         const OUTLASTS: usize = 5;
         /// Those that a cause, or a claim about a named thing, outlasts.
-        const SPECIFIC_OUTLASTS: usize = 30;
-        /// In a text with more, a "because" is the weighing of one side.
-        const DELIBERATION: usize = 15;
+        const SPECIFIC_OUTLASTS: usize = 20;
+        /// Sentences past which a text argues a case, and any one "because" is the weighing of a side.
+        const ARGUMENT: usize = 16;
+        /// Sentences past which a text drafts or derives, and names things that do not exist yet.
+        const DRAFT: usize = 100;
 
         let later = hesitations - self.hesitations;
+        let has = |cues| self.claim.gist.cues.intersects(cues);
         match self.claim.strength {
             Strength::Cause => later > SPECIFIC_OUTLASTS,
-            _ if self.claim.gist.cues.contains(Cues::NAME) && hesitations <= SPECIFIC_OUTLASTS => {
-                false
-            }
+            _ if has(Cues::NAME) && sentences <= DRAFT => later > SPECIFIC_OUTLASTS,
             Strength::Settled | Strength::Derived => later > OUTLASTS,
-            _ => later > OUTLASTS || hesitations > DELIBERATION,
+            _ if has(Cues::FAULT) && self.position <= ARGUMENT => later > OUTLASTS,
+            _ => later > OUTLASTS || sentences > ARGUMENT,
         }
     }
 }
@@ -60,12 +64,17 @@ pub struct Ledger<'a> {
 
 impl<'a> Ledger<'a> {
     pub fn into_claims(self) -> Vec<Claim<'a>> {
-        let lapsed = |standing: &Standing| standing.has_lapsed(self.hesitations);
+        let lapsed = |standing: &Standing| standing.has_lapsed(self.hesitations, self.position);
         self.standing
             .into_iter()
             .filter(|standing| !lapsed(standing))
             .map(|standing| standing.claim)
             .collect()
+    }
+
+    /// The number of the sentence being read, from 1.
+    pub fn position(&self) -> usize {
+        self.position
     }
 
     pub fn add(&mut self, claim: Claim<'a>) {
@@ -105,7 +114,13 @@ impl<'a> Ledger<'a> {
             }
             let objects = cues.contains(Cues::NEGATION)
                 && terms.first().is_some_and(|term| term.has(Cues::CONTRAST));
-            self.standing.retain(|standing| !overturns(&gist, turning || objects, &standing.claim));
+            self.standing.retain(|Standing { claim, position, .. }| {
+                // Models say "actually" and "but" all the time; from afar only a verdict is at stake.
+                let at_stake = claim.strength >= Strength::Settled
+                    || self.position - position <= DOUBT_REACH
+                    || cues.contains(Cues::RETRACTION);
+                !overturns(&gist, (turning || objects) && at_stake, claim)
+            });
             self.previous = gist;
         }
         let leans = terms.first().is_some_and(|term| term.has(Cues::LEANING));
@@ -144,7 +159,7 @@ impl<'a> Ledger<'a> {
 fn overturns(later: &Gist, turning: bool, claim: &Claim) -> bool {
     let says = |cues| later.cues.intersects(cues);
     let cause = claim.strength == Strength::Cause;
-    let denies = says(Cues::NEGATION) && !claim.gist.cues.contains(Cues::NEGATION);
+    let denies = says(Cues::NEGATION) && !claim.gist.cues.intersects(Cues::NEGATION | Cues::FAULT);
     let clears = cause
         && (says(Cues::RULED_OUT | Cues::SOUND)
             || later.cues.contains(Cues::DENIAL | Cues::TROUBLE));

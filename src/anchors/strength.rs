@@ -27,10 +27,11 @@ pub const SIGNS: Cues = Cues::VERDICT
     .union(Cues::DEDUCTION)
     .union(Cues::INFERENCE)
     .union(Cues::FAULT)
+    .union(Cues::SOUND)
     .union(Cues::OUTCOME)
     .union(Cues::NAME);
 
-/// `opener` holds the cues of the opening words that were left off. `None` is no statement at all.
+/// `opener` holds the cues of the opening words that were left off, and of the sentence's place. `None` is no statement at all.
 pub fn strength(terms: &[Term], opener: Cues) -> Option<Strength> {
     /// Separates "the cause is a stale lock" from "the cause is clear now".
     const MIN_WEIGHT: u32 = 4;
@@ -41,7 +42,10 @@ pub fn strength(terms: &[Term], opener: Cues) -> Option<Strength> {
     /// One such word is a name or a loan; more are another language.
     const MAX_FOREIGN: usize = 1;
 
-    let cues = cues_of(terms) | opener & (Cues::VERDICT | Cues::DEDUCTION);
+    const INHERITED: Cues =
+        Cues::VERDICT.union(Cues::DEDUCTION).union(Cues::EARLY).union(Cues::LISTED);
+
+    let cues = cues_of(terms) | opener & INHERITED;
     let has = |wanted| cues.intersects(wanted);
     let weight = weight_of(terms);
     let quoted: u32 =
@@ -75,7 +79,7 @@ pub fn strength(terms: &[Term], opener: Cues) -> Option<Strength> {
     } else if has(Cues::NARRATION) {
         None
     } else {
-        result.max(Some(without_verdict(cues, weight, inferred)))
+        result.max(Some(without_verdict(terms, cues, inferred)))
     }
 }
 
@@ -103,28 +107,43 @@ fn states_value(terms: &[Term]) -> bool {
 }
 
 /// With no verdict in words, a finding shows in being whole, specific and about a result.
-fn without_verdict(cues: Cues, weight: u32, inferred: bool) -> Strength {
-    /// Under four words a sentence is a step of a thought and not its result.
+fn without_verdict(terms: &[Term], cues: Cues, inferred: bool) -> Strength {
+    /// Three words can say that something failed.
+    const MIN_FAULT_WEIGHT: u32 = 5;
+    /// Any other sentence of under four words is a step of a thought and not its result.
     const MIN_WEIGHT: u32 = 8;
     /// Five words, for a sentence that only its "because" or "so" recommends.
     const MIN_ARGUED_WEIGHT: u32 = 10;
 
     let has = |wanted| cues.intersects(wanted);
-    let slight = weight < MIN_WEIGHT && !cues.contains(Cues::DEDUCTION | Cues::FAULT);
-    if slight || has(Cues::SYMBOL | Cues::VARIABLE | Cues::FOREIGN) {
+    let weight = weight_of(terms);
+    if weight < if has(Cues::FAULT) { MIN_FAULT_WEIGHT } else { MIN_WEIGHT }
+        || has(Cues::SYMBOL | Cues::VARIABLE | Cues::FOREIGN)
+        // Lists are mostly outlines and inventories.
+        || has(Cues::LISTED) && !has(Cues::FAULT) && !cues.contains(Cues::NAME | Cues::REASON)
+    {
         return Strength::Stated;
     }
-    let argued = has(Cues::REASON)
-        || has(Cues::INFERENCE) && has(Cues::NAME | Cues::NEGATION | Cues::OUTCOME);
-    let predicated = has(Cues::OUTCOME | Cues::FAULT)
-        || has(Cues::VERB) && (inferred || has(Cues::NEGATION | Cues::CONTRAST));
+    let pairs = || terms.iter().zip(&terms[1..]);
+    // "Doesn't", "is not", ", not" and any Han negation deny a predicate; "no edits" does not.
+    let denies = pairs().any(|(before, term)| {
+        term.has(Cues::NEGATION)
+            && (term.has(Cues::VERB)
+                || before.has(Cues::VERB | Cues::BREAK | Cues::CONTRAST)
+                    && !term.has(Cues::QUOTED | Cues::NAME))
+    });
+    // "Since 2020" gives no reason.
+    let reasons = pairs().any(|(term, next)| term.has(Cues::REASON) && !next.has(Cues::NUMBER));
+    let argued = reasons || has(Cues::INFERENCE) && (denies || has(Cues::NAME | Cues::OUTCOME));
     if has(Cues::DEDUCTION)
         || has(Cues::FAULT) && (inferred || has(Cues::REASON | Cues::INFERENCE))
-        || cues.contains(Cues::REASON | Cues::NEGATION)
-        || argued && weight >= MIN_ARGUED_WEIGHT
+        || argued && (denies || weight >= MIN_ARGUED_WEIGHT)
     {
         Strength::Explained
-    } else if has(Cues::NAME) && predicated || has(Cues::FAULT) && has(Cues::VERB | Cues::NUMBER) {
+    } else if has(Cues::NAME) && (denies || has(Cues::OUTCOME | Cues::FAULT))
+        || has(Cues::EARLY) && has(Cues::OUTCOME | Cues::SOUND)
+        || cues.contains(Cues::FAULT | Cues::VERB) && !has(Cues::LISTED)
+    {
         Strength::Observed
     } else {
         Strength::Stated

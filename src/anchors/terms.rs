@@ -86,6 +86,7 @@ impl Reader {
 fn word_cues(word: &[u8], chinese: bool) -> Cues {
     match word {
         [_] | [b'a'..=b'z' | b'A'..=b'Z', b'0'..=b'9'] => Cues::VARIABLE,
+        [b'0'..=b'9', ..] => Cues::NUMBER,
         _ if !word.is_ascii() => Cues::FOREIGN,
         [b'a'..=b'z', ..] | [b'A'..=b'Z', b'A'..=b'Z', _, ..] if chinese => Cues::NAME,
         _ => Cues::empty(),

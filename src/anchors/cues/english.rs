@@ -12,7 +12,7 @@ pub const LISTS: &[(Cues, &str)] = &[
         {root cause,core issue}: | {is,was,are,were} the {root cause,cause,culprit,bottleneck}
         root cause here is
         this {bug,error,issue,problem,failure,crash} {is,was} {caused by,due to} | caused by
-        {is,was} {causing,what causes} | {stems,stem,stemmed} from | {boils,comes} down to
+        {is,was} {causing,what causes} | {it,this,that,bug,error,failure,problem,issue} {stems,stemmed} from | {boils,comes} down to
         traced {to,back to} | to blame
         {bug,error,failure,crash,leak,problem,issue,regression,slowdown} {comes,came} from
         {explains,that's,is,that is,this is} why | which explains | {is,was} because
@@ -41,9 +41,9 @@ pub const LISTS: &[(Cues, &str)] = &[
         "^{confirmed,verified}{:, the, by, with, via} | {confirmed,verified,established} that
         {confirms,proves} {that,the,there} | which confirms | {is,are,was} confirmed
         {I,we,I've,we've,I have,we have} {confirmed,verified,established,found that,discovered}
-        {sources,results,entries,logs,tests,sites} {,all ,consistently }{confirm,agree,show that}
+        {sources,results,entries,logs,tests,sites} {,all ,consistently }{confirm,agree that,show that,showed that}
         {it's,it is} clear that | {I,we} {can ,}{confidently ,}conclude that
-        ^{conclusion,finding}: | key {finding,insight}{:, is}",
+        ^{conclusion,finding}: | key finding{:, is}",
     ),
     (
         Cues::CONFIRMED.union(Cues::OPENER),
@@ -60,7 +60,7 @@ pub const LISTS: &[(Cues, &str)] = &[
         Cues::RULED_OUT.union(Cues::NEGATION),
         "{not,isn't,aren't,wasn't,can't be,cannot be} the {root cause,cause,culprit,problem,issue}
         {not,isn't,aren't} {the bottleneck,to blame,at fault,involved,responsible,caused by}
-        nothing to do with | {is,are} {unrelated,innocent}
+        nothing to do with | {not,isn't,aren't} related to | {is,are} {unrelated,innocent}
         {problem,issue,bug,cause} {is not,isn't,was not,wasn't}",
     ),
     (
@@ -87,7 +87,7 @@ pub const LISTS: &[(Cues, &str)] = &[
     ),
     (
         Cues::DEDUCTION,
-        "which {means,shows} | ^meaning | indicating that | {shows,showed,reveals,revealed} that",
+        "which {means,shows} | ^meaning | means the | conclusion is | indicating that | {shows,showed,reveals,revealed} that",
     ),
     (
         Cues::DEDUCTION.union(Cues::OPENER),
@@ -114,7 +114,7 @@ pub const LISTS: &[(Cues, &str)] = &[
         {it's,they're,returned,came back} {empty,missing,broken}
         {was,were} {aborted,killed,dropped}
         {there's,there is,there are,there was} {an error,errors,a bug}
-        {is,are} {gone,duplicated} | {is,are,was,were} {stuck,wrong,incorrect}
+        {is,are} {gone,duplicated} | {is,are,was,were} {stuck,wrong,incorrect} | {is,are} {still not,returning empty} | still {fails,not}
         {is,are,was,were} too {small,low,short,large,big,long,old,slow}
         {consistently,keeps,keep} failing | there {is,are} no
         {there's,there is,has} a {typo,race,mismatch,conflict,syntax error,deadlock,leak}",
@@ -138,13 +138,13 @@ pub const LISTS: &[(Cues, &str)] = &[
         "returns | returned | passes | {tests,all,still,now} {pass,passed} | succeeds | succeeded
         works | exists | defaults to | {is,are} {passing,pinned,defined in}
         only {accepts,supports,checks,handles,runs,reads,contains,has,matches}
-        still {has,have,uses,shows,points,contains} | {completed,ran} successfully | worked
+        still {has,have,uses,shows,points,contains} | {completed,ran,created,built} successfully | {is,are} {valid,pre-existing} | {tools,all} work | worked
         {is,are} {clean,green,coming from,located in} | {has,have} {stale,duplicate}
         {is,are} {identical,already,actually,set to} | {already,actually} {has,have,uses,handles}",
     ),
     (
         Cues::PLAN,
-        "{they,the user} can | let {me,us}
+        "{they,the user} can | fix: | {check,see,verify,confirm,test} if | let {me,us}
         let's | I'll | we'll | {I,we} {will,need,want,should,must,can,have to,plan}
         {I,we} {also,still,just,now,first} {need,want,have to} | {I'm,I am,we're} going to
         {need,needs,needed} to | ^{need,next,then,first,finally,time to,going to,to fix,to do}
@@ -161,7 +161,7 @@ pub const LISTS: &[(Cues, &str)] = &[
     ),
     (
         Cues::GUESS,
-        "comes to mind | maybe
+        "comes to mind | sometimes | maybe
         perhaps | probably | possibly | presumably | apparently | likely | unlikely
         might | may | could | would | wouldn't | should | shouldn't | {must,can} be | must have
         I'd | we'd | seem | seems | seemed | seemingly | appears {to,that} | appear to
@@ -223,7 +223,7 @@ pub const LISTS: &[(Cues, &str)] = &[
     (
         Cues::NARRATION,
         "the user {is,was,has,can't} | I | I'm
-        I've | me | my | myself | {we,I} {get,got} | they've | he | she | his | her
+        I've| me | myself | will | {we,I} {get,got} | they've | he | she | his | her
         sorry | thanks | no {findings,finding,conclusions,conclusion} | {the,this} reasoning
         nothing {to report,was established}",
     ),
@@ -273,7 +273,7 @@ pub const LISTS: &[(Cues, &str)] = &[
     ),
     (
         Cues::ELSEWHERE,
-        "for {step,part} | those are | above$
+        "for {step,part} | {first,second} {part,part's} | started then | those are | above$
         below$ | the {above,former,latter,following,first one,second one,other one}
         as follows | {option,approach,case,choice,plan} {1,2,3,4,a,b,c,d}
         {the,correct,final} {answer,answers} | makes sense | as before | this step | etc
@@ -322,7 +322,7 @@ pub const LISTS: &[(Cues, &str)] = &[
     ),
     (
         Cues::EMPTY,
-        "under | inside | outside | within | during | across | over | through | between | today
+        "my | under |inside | outside | within | during | across | over | through | between | today
         of | to | in | on | at | by | for | with | from | as | into | and | or | that | which
         who | be | been | being | there | here | when | while | where | what | how | why | than
         then | so | also | just | still | now | very | more | really | actually | already | again

@@ -113,6 +113,11 @@ bitflags::bitflags! {
         const FOREIGN = 1 << 45;
         /// Inside quotation marks.
         const QUOTED = 1 << 46;
+
+        // Read from the place of a sentence.
+        /// Among the first sentences of a step, where a model says what the last results showed.
+        const EARLY = 1 << 47;
+        const LISTED = 1 << 48;
     }
 }
 

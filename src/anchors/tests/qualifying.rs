@@ -29,6 +29,23 @@ fn facts_and_things_ruled_out() {
 }
 
 #[test]
+fn a_bare_result_counts_only_where_results_are_reported() {
+    let result = "The integration suites ran successfully.";
+    assert_gives(&[(result, result)]);
+    assert_silent(&[
+        &format!("{}{result}", "Let me look around. ".repeat(5)),
+        &format!("- {result}"),
+    ]);
+}
+
+#[test]
+fn a_condition_reaches_the_next_sentence_but_the_if_of_a_plan_does_not() {
+    let fact = "`sync_users` skips archived accounts.";
+    assert_silent(&[&format!("Suppose the flag is off. {fact}")]);
+    assert_gives(&[(&format!("Let me see if the flag is off. {fact}"), fact)]);
+}
+
+#[test]
 fn a_decision_needs_its_reason() {
     assert_kept_whole(&[
         "I'm going with SQLite because the tool has to run offline.",
