@@ -2,6 +2,7 @@
 // Usage: node benchmark/anchors.js CORPUS_FOLDER [volume | anchors | steps]
 
 import { createHash } from 'node:crypto'
+import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { native } from '../js/native.js'
 import { readRecords, table } from './measure.js'
@@ -10,18 +11,9 @@ import { playStep } from './replay.js'
 /** @import { Step } from './replay.js' */
 
 const SEED = 'anchors-1'
-/** The rules were tuned on the texts whose id starts with 0 to 7, and on those whose id starts so. */
-const ALSO_TUNED_ON = `
-8005 8213 8253 8351 838f 83af 8459 845b 8475 853e 8551 86eb 8734 877a 8827 8839 8881 88ff 8932 8a88 8b62 8ddd 8dec
-8ed8 9052 92dd 92ff 9349 9365 94d2 950f 9513 954a 95a5 95e7 9878 98fc 9a7d 9a86 9ba9 9bd4 9bdf 9c10 9dd4 9ee2 9f19
-a058 a268 a2b8 a3b6 a3b7 a3ce a478 a4bd a4e1 a517 a5c0 a61c a724 a86c a963 a97d a9da aaeb ab47 abbc ac1c acc5 ae3b
-ae60 af36 af95 b09a b1b3 b286 b359 b527 b564 b5b7 b5be b7b2 b7b4 b951 b972 b9cc ba47 ba4e bb6f bc25 bcdd bd84 bdd4
-be27 bf1d c005 c0af c0b3 c159 c1cb c4a4 c5ce c5e4 c6f4 c74c c7af c7bc c8a5 c942 c983 ca90 caa0 cae5 cb8b ccb5 cd0f
-cd70 cd92 cde1 cfb9 d091 d135 d189 d1ee d283 d287 d2f5 d361 d461 d485 d563 d66a d7bb d817 d90a d92a d92c d97c d9a3
-dac4 db6b dc45 dccf dd2c de39 df8d e02b e08b e2a0 e3e0 e3e7 e514 e55d e78b e7c0 ea32 ea4a ec68 ecf7 ed84 ee19 ee44
-f0bc f0c2 f311 f325 f3cd f51a f557 f576 f619 f61d f69f f6a6 f6cf f6d4 f6db f704 f833 f926 f95a fb84 fbf3 fca5`
+const ALSO_TUNED_ON = new Set(readFileSync(new URL('anchors-tuned.txt', import.meta.url), 'utf8').split(/\s+/))
+const ANCHORS = 100
 const CHINESE_ANCHORS = 34
-const OTHER_ANCHORS = 66
 /** Enough to hold 50 that reach a finding. */
 const STEPS = 160
 /** The default of `minReasoningChars`. */
@@ -55,11 +47,11 @@ function sampleAnchors() {
   const traces = readRecords(join(folder, 'traces.jsonl.gz')).filter(({ label }) => label === 'healthy')
   const texts = (/** @type {string} */ wanted) => traces.filter(({ channel }) => channel === wanted).map(({ text }) => text)
   const reasoning = drawAnchors(heldOut([...texts('reasoning'), ...sessionReasoning()]), 'reasoning')
-  // The held-out reasoning has too few Chinese anchors, so visible replies make up the third.
-  const chinese = [...reasoning, ...drawAnchors(texts('text'), 'reply')].filter(({ anchor }) => isChinese(anchor))
+  // The held-out reasoning has too few Chinese anchors, so visible replies add to them.
+  const chinese = [...reasoning, ...drawAnchors(texts('text').filter(isUnread), 'reply')].filter(({ anchor }) => isChinese(anchor))
   const other = reasoning.filter(({ anchor }) => !isChinese(anchor))
   console.error(`Drawn from ${chinese.length} Chinese anchors and ${other.length} others.`)
-  for (const row of [...chinese.slice(0, CHINESE_ANCHORS), ...other.slice(0, OTHER_ANCHORS)]) console.log(JSON.stringify(row))
+  for (const row of [...chinese.slice(0, CHINESE_ANCHORS), ...other].slice(0, ANCHORS)) console.log(JSON.stringify(row))
 }
 
 /**
@@ -117,7 +109,12 @@ function sessionReasoning() {
  * @param {string[]} texts
  */
 function heldOut(texts) {
-  return [...new Set(texts)].filter(text => length(text) >= MIN_REASONING && idOf(text) >= '8' && !ALSO_TUNED_ON.includes(idOf(text).slice(0, 4)))
+  return [...new Set(texts)].filter(text => length(text) >= MIN_REASONING && idOf(text) >= '8' && isUnread(text))
+}
+
+/** @param {string} text */
+function isUnread(text) {
+  return !ALSO_TUNED_ON.has(idOf(text).slice(0, 4))
 }
 
 /** @param {string[]} texts */

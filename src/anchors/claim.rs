@@ -72,7 +72,7 @@ pub fn announcement(terms: &[Term]) -> Cues {
 }
 
 /// Jotted down and not written out, as the entries of a checklist are: it has no capital, or it
-/// opens with a label and then lacks a full stop or goes on to a further remark.
+/// opens with a label and then lacks a full stop, reports no fault, or goes on to a further remark.
 fn is_note(sentence: &str, terms: &[Term]) -> bool {
     let [first, .., last] = terms else { return true };
     let uncapitalised = !first.has(Cues::NAME)
@@ -82,7 +82,10 @@ fn is_note(sentence: &str, terms: &[Term]) -> bool {
     let remarks = terms
         .iter()
         .filter(|term| term.has(Cues::BREAK) && matches!(term.token.mark(), Some(':' | '-' | '—')));
-    uncapitalised || labelled && (!last.token.ends_clause() || remarks.count() > 1)
+    uncapitalised
+        || labelled
+            && (!last.token.ends_clause()
+                || remarks.count() > usize::from(cues_of(terms).contains(Cues::FAULT)))
 }
 
 /// It ends in mid-thought: the rest is a list, a code block, or was never written.

@@ -10,6 +10,13 @@ use super::terms::{Reader, Term, cues_of, weight_of};
 /// What makes a sentence unfit as the ground of the next, or taints the lines that it introduces.
 const UNSETTLED: Cues = Cues::UNSURE.union(Cues::ORDER).union(Cues::HEARSAY).union(Cues::PLAN);
 
+/// A sentence that leans on the last is worth the two of them only if it has one of these.
+const CONCLUDING: Cues = Cues::VERDICT
+    .union(Cues::REASON)
+    .union(Cues::DEDUCTION)
+    .union(Cues::FAULT)
+    .union(Cues::TROUBLE);
+
 /// Three words: a shorter sentence holds nothing for the next one's "this" to mean.
 const MIN_GROUND_WEIGHT: u32 = 6;
 
@@ -34,9 +41,11 @@ pub fn findings(text: &str, least: Strength, limit: usize) -> Vec<Claim<'_>> {
             let asserted = context.asserts(terms, cues) && line.layout != Layout::Heading;
             let whole =
                 !line.breaks_off || terms.last().is_some_and(|term| term.token.ends_clause());
+            let mut setting = std::mem::replace(&mut announced, announcement(terms));
+            setting.set(Cues::EARLY, ledger.position() <= EARLY_SENTENCES);
+            setting.set(Cues::LISTED, line.layout == Layout::ListItem);
             let promising =
-                least == Strength::Stated || whole && (cues | announced).intersects(SIGNS);
-            let announced = std::mem::replace(&mut announced, announcement(terms));
+                least == Strength::Stated || whole && (cues | setting).intersects(SIGNS);
             let solid = asserted
                 && !cues.intersects(UNSETTLED | Cues::NARRATION)
                 && weight_of(terms) >= MIN_GROUND_WEIGHT;
@@ -44,11 +53,10 @@ pub fn findings(text: &str, least: Strength, limit: usize) -> Vec<Claim<'_>> {
             if !asserted || !promising {
                 continue;
             }
-            let mut setting = announced;
-            setting.set(Cues::EARLY, ledger.position() <= EARLY_SENTENCES);
-            setting.set(Cues::LISTED, line.layout == Layout::ListItem);
             let mut found = claim(sentence, terms, setting, least, limit);
-            if let (Err(Rejection::Dangling), Some(start)) = (&found, ground) {
+            if let (Err(Rejection::Dangling), Some(start)) = (&found, ground)
+                && cues.intersects(CONCLUDING)
+            {
                 let pair = &line.text[start..range.end];
                 found =
                     claim(pair, reader.read(pair), setting, least.max(Strength::Explained), limit);

@@ -31,7 +31,8 @@ impl Standing<'_> {
         const OUTLASTS: usize = 5;
         /// Those that a cause, or a claim about a named thing, outlasts.
         const SPECIFIC_OUTLASTS: usize = 20;
-        /// Sentences past which a text argues a case, and any one "because" is the weighing of a side.
+        /// Sentences past which a text argues a case, and any one "because" is the weighing of a
+        /// side.
         const ARGUMENT: usize = 16;
         /// Sentences past which a text drafts or derives, and names things that do not exist yet.
         const DRAFT: usize = 100;
@@ -115,7 +116,8 @@ impl<'a> Ledger<'a> {
             let objects = cues.contains(Cues::NEGATION)
                 && terms.first().is_some_and(|term| term.has(Cues::CONTRAST));
             self.standing.retain(|Standing { claim, position, .. }| {
-                // Models say "actually" and "but" all the time; from afar only a verdict is at stake.
+                // Models say "actually" and "but" all the time; from afar only a verdict is at
+                // stake.
                 let at_stake = claim.strength >= Strength::Settled
                     || self.position - position <= DOUBT_REACH
                     || cues.contains(Cues::RETRACTION);

@@ -1,4 +1,5 @@
-//! Splits the prose of a Markdown text into sentences. Code, tables and block quotes are left out.
+//! Splits the prose of a Markdown text into sentences. Code, tables, block quotes and open
+//! tasks are left out.
 
 /// Words whose full stop ends no sentence.
 const ABBREVIATIONS: [&str; 12] =
@@ -42,7 +43,7 @@ pub fn prose_lines(text: &str) -> impl Iterator<Item = Line<'_>> {
         let indented = raw.starts_with("    ") || raw.starts_with('\t');
         let code = layout == Layout::Paragraph && indented
             || text.starts_with(['|', '>', '{', '}', '+', '@', '#'])
-            || ["//", "/*", "-- ", "$ "].iter().any(|sign| text.starts_with(sign))
+            || ["//", "/*", "-- ", "$ ", "[ ]"].iter().any(|sign| text.starts_with(sign))
             || text.ends_with(['{', '}'])
             || text.ends_with(");");
         if code || text.is_empty() {

@@ -28,10 +28,12 @@ pub const SIGNS: Cues = Cues::VERDICT
     .union(Cues::INFERENCE)
     .union(Cues::FAULT)
     .union(Cues::SOUND)
+    .union(Cues::EARLY)
     .union(Cues::OUTCOME)
     .union(Cues::NAME);
 
-/// `opener` holds the cues of the opening words that were left off, and of the sentence's place. `None` is no statement at all.
+/// `opener` holds the cues of the opening words that were left off, and of the sentence's place.
+/// `None` is no statement at all.
 pub fn strength(terms: &[Term], opener: Cues) -> Option<Strength> {
     /// Separates "the cause is a stale lock" from "the cause is clear now".
     const MIN_WEIGHT: u32 = 4;
@@ -106,10 +108,14 @@ fn states_value(terms: &[Term]) -> bool {
         && !cues_of(&value[..value.len() - 1]).intersects(unfit - Cues::VARIABLE)
 }
 
+fn is_year(term: &Term) -> bool {
+    term.has(Cues::NUMBER) && term.token.end - term.token.start == "2020".len()
+}
+
 /// With no verdict in words, a finding shows in being whole, specific and about a result.
 fn without_verdict(terms: &[Term], cues: Cues, inferred: bool) -> Strength {
-    /// Three words can say that something failed.
-    const MIN_FAULT_WEIGHT: u32 = 5;
+    /// Three words can say how something came out.
+    const MIN_RESULT_WEIGHT: u32 = 5;
     /// Any other sentence of under four words is a step of a thought and not its result.
     const MIN_WEIGHT: u32 = 8;
     /// Five words, for a sentence that only its "because" or "so" recommends.
@@ -117,7 +123,8 @@ fn without_verdict(terms: &[Term], cues: Cues, inferred: bool) -> Strength {
 
     let has = |wanted| cues.intersects(wanted);
     let weight = weight_of(terms);
-    if weight < if has(Cues::FAULT) { MIN_FAULT_WEIGHT } else { MIN_WEIGHT }
+    let result = has(Cues::FAULT) || cues.contains(Cues::EARLY | Cues::OUTCOME);
+    if weight < if result { MIN_RESULT_WEIGHT } else { MIN_WEIGHT }
         || has(Cues::SYMBOL | Cues::VARIABLE | Cues::FOREIGN)
         // Lists are mostly outlines and inventories.
         || has(Cues::LISTED) && !has(Cues::FAULT) && !cues.contains(Cues::NAME | Cues::REASON)
@@ -133,7 +140,7 @@ fn without_verdict(terms: &[Term], cues: Cues, inferred: bool) -> Strength {
                     && !term.has(Cues::QUOTED | Cues::NAME))
     });
     // "Since 2020" gives no reason.
-    let reasons = pairs().any(|(term, next)| term.has(Cues::REASON) && !next.has(Cues::NUMBER));
+    let reasons = pairs().any(|(term, next)| term.has(Cues::REASON) && !is_year(next));
     let argued = reasons || has(Cues::INFERENCE) && (denies || has(Cues::NAME | Cues::OUTCOME));
     if has(Cues::DEDUCTION)
         || has(Cues::FAULT) && (inferred || has(Cues::REASON | Cues::INFERENCE))
@@ -141,7 +148,9 @@ fn without_verdict(terms: &[Term], cues: Cues, inferred: bool) -> Strength {
     {
         Strength::Explained
     } else if has(Cues::NAME) && (denies || has(Cues::OUTCOME | Cues::FAULT))
-        || has(Cues::EARLY) && has(Cues::OUTCOME | Cues::SOUND)
+        || has(Cues::EARLY)
+            && (has(Cues::OUTCOME | Cues::SOUND)
+                || has(Cues::VERB) && (denies || has(Cues::MISHAP)))
         || cues.contains(Cues::FAULT | Cues::VERB) && !has(Cues::LISTED)
     {
         Strength::Observed

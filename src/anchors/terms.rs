@@ -59,7 +59,9 @@ impl Reader {
             };
             let token = Token { end: rest[length - 1].end, ..first };
             let content = cues.is_empty()
-                || cues.intersects(Cues::PLAIN | Cues::ACTION | Cues::OUTCOME | Cues::FAULT);
+                || cues.intersects(
+                    Cues::PLAIN | Cues::ACTION | Cues::OUTCOME | Cues::FAULT | Cues::MISHAP,
+                );
             let weight = if content { first.kind.weight() * length.min(2) as u32 } else { 0 };
             let cues = match first.kind {
                 _ if nesting.code => cues & HEARD_IN_QUOTES | Cues::NAME,

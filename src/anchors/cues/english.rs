@@ -12,8 +12,9 @@ pub const LISTS: &[(Cues, &str)] = &[
         {root cause,core issue}: | {is,was,are,were} the {root cause,cause,culprit,bottleneck}
         root cause here is
         this {bug,error,issue,problem,failure,crash} {is,was} {caused by,due to} | caused by
-        {is,was} {causing,what causes} | {it,this,that,bug,error,failure,problem,issue} {stems,stemmed} from | {boils,comes} down to
-        traced {to,back to} | to blame
+        {is,was} {causing,what causes}
+        {it,this,that,bug,error,failure,problem,issue} {stems,stemmed} from
+        {boils,comes} down to | traced {to,back to} | to blame
         {bug,error,failure,crash,leak,problem,issue,regression,slowdown} {comes,came} from
         {explains,that's,is,that is,this is} why | which explains | {is,was} because
         {was,is} introduced {by,in}
@@ -87,7 +88,8 @@ pub const LISTS: &[(Cues, &str)] = &[
     ),
     (
         Cues::DEDUCTION,
-        "which {means,shows} | ^meaning | means the | conclusion is | indicating that | {shows,showed,reveals,revealed} that",
+        "which {means,shows} | ^meaning | means the | conclusion is | indicating that
+        {shows,showed,reveals,revealed} that",
     ),
     (
         Cues::DEDUCTION.union(Cues::OPENER),
@@ -114,8 +116,9 @@ pub const LISTS: &[(Cues, &str)] = &[
         {it's,they're,returned,came back} {empty,missing,broken}
         {was,were} {aborted,killed,dropped}
         {there's,there is,there are,there was} {an error,errors,a bug}
-        {is,are} {gone,duplicated} | {is,are,was,were} {stuck,wrong,incorrect} | {is,are} {still not,returning empty} | still {fails,not}
-        {is,are,was,were} too {small,low,short,large,big,long,old,slow}
+        {is,are} {gone,duplicated} | {is,are,was,were} {stuck,wrong,incorrect}
+        {is,are} {still not,returning empty} | still {fails,not} | timing out
+        {is,was} terminated | {is,are,was,were} too {small,low,short,large,big,long,old,slow}
         {consistently,keeps,keep} failing | there {is,are} no
         {there's,there is,has} a {typo,race,mismatch,conflict,syntax error,deadlock,leak}",
     ),
@@ -138,14 +141,19 @@ pub const LISTS: &[(Cues, &str)] = &[
         "returns | returned | passes | {tests,all,still,now} {pass,passed} | succeeds | succeeded
         works | exists | defaults to | {is,are} {passing,pinned,defined in}
         only {accepts,supports,checks,handles,runs,reads,contains,has,matches}
-        still {has,have,uses,shows,points,contains} | {completed,ran,created,built} successfully | {is,are} {valid,pre-existing} | {tools,all} work | worked
+        still {has,have,uses,shows,points,contains} | {completed,ran,created,built} successfully
+        {is,are} {valid,pre-existing} | {tools,all} work | {is,was} successful | worked
         {is,are} {clean,green,coming from,located in} | {has,have} {stale,duplicate}
         {is,are} {identical,already,actually,set to} | {already,actually} {has,have,uses,handles}",
     ),
     (
+        Cues::MISHAP,
+        "error | errors | failure | failures | exception | timeout | crash",
+    ),
+    (
         Cues::PLAN,
-        "{they,the user} can | fix: | {check,see,verify,confirm,test} if | let {me,us}
-        let's | I'll | we'll | {I,we} {will,need,want,should,must,can,have to,plan}
+        "{they,the user} can | fix: | {check,see,verify,confirm,test} if | let {me,us} | let's
+        I'll | we'll | {I,we} {will,need,want,should,must,can,have to,plan}
         {I,we} {also,still,just,now,first} {need,want,have to} | {I'm,I am,we're} going to
         {need,needs,needed} to | ^{need,next,then,first,finally,time to,going to,to fix,to do}
         next {step,steps} | {the,my} {plan,goal,task,idea,approach} is | ^{plan,todo,fix,goal}:
@@ -161,18 +169,17 @@ pub const LISTS: &[(Cues, &str)] = &[
     ),
     (
         Cues::GUESS,
-        "comes to mind | sometimes | maybe
-        perhaps | probably | possibly | presumably | apparently | likely | unlikely
-        might | may | could | would | wouldn't | should | shouldn't | {must,can} be | must have
-        I'd | we'd | seem | seems | seemed | seemingly | appears {to,that} | appear to
-        it appears | {looks,look,sounds,feels} like | suggest | suggests | suggesting | guess
-        guessing | suspect | suspected | suspicion | hunch | hypotheses
-        {one,another} {explanation,reason,cause} | mystery | possible | possibilities | potential
-        potentially | plausible | unclear | unsure | uncertain | {is,remains,still} unknown
-        unknown {so far,yet} | unknown$ | whether | wonder | not {sure,certain,clear}
-        {I,we} {think,believe,bet,expect,feel,recall,doubt} | {I,we} remember | my bet
-        chances are | hopefully | somehow | something | somewhere | unconfirmed | unverified
-        untested | {not,not yet,not been,haven't} {confirmed,verified}
+        "comes to mind | sometimes | maybe | perhaps | probably | possibly | presumably
+        apparently | likely | unlikely | might | may | could | would | wouldn't | should
+        shouldn't | {must,can} be | must have | I'd | we'd | seem | seems | seemed | seemingly
+        appears {to,that} | appear to | it appears | {looks,look,sounds,feels} like | suggest
+        suggests | suggesting | guess | guessing | suspect | suspected | suspicion | hunch
+        hypotheses | {one,another} {explanation,reason,cause} | mystery | possible
+        possibilities | potential | potentially | plausible | unclear | unsure | uncertain
+        {is,remains,still} unknown | unknown {so far,yet} | unknown$ | whether | wonder
+        not {sure,certain,clear} | {I,we} {think,believe,bet,expect,feel,recall,doubt}
+        {I,we} remember | my bet | chances are | hopefully | somehow | something | somewhere
+        unconfirmed | unverified | untested | {not,not yet,not been,haven't} {confirmed,verified}
         {not,not yet,haven't,can't,cannot} {ruled out,rule out,be ruled out,confirm,checked}
         either | ^or | alternatively | ^{options,candidates} | {the,two,three} options$
         typically | usually | almost certainly | supposedly | arguably | tentatively | in case of",
@@ -222,9 +229,9 @@ pub const LISTS: &[(Cues, &str)] = &[
     ),
     (
         Cues::NARRATION,
-        "the user {is,was,has,can't} | I | I'm
-        I've| me | myself | will | {we,I} {get,got} | they've | he | she | his | her
-        sorry | thanks | no {findings,finding,conclusions,conclusion} | {the,this} reasoning
+        "the user {is,was,has,can't} | I | I'm | I've | me | myself | will | {we,I} {get,got}
+        they've | he | she | his | her | sorry | thanks
+        no {findings,finding,conclusions,conclusion} | {the,this} reasoning
         nothing {to report,was established}",
     ),
     (
@@ -273,9 +280,10 @@ pub const LISTS: &[(Cues, &str)] = &[
     ),
     (
         Cues::ELSEWHERE,
-        "for {step,part} | {first,second} {part,part's} | started then | those are | above$
-        below$ | the {above,former,latter,following,first one,second one,other one}
-        as follows | {option,approach,case,choice,plan} {1,2,3,4,a,b,c,d}
+        "for {step,part} | {of,to} {this,that}$ | answer$ | a similar | that same | at that
+        {first,second} {part,part's} | started then | those are | above$ | below$
+        the {above,former,latter,following,first one,second one,other one} | as follows
+        {option,approach,case,choice,plan} {1,2,3,4,a,b,c,d}
         {the,correct,final} {answer,answers} | makes sense | as before | this step | etc
         and so on | ^{step,phase,task,item,wave,batch,part} {1,2,3,4,5,6,7,8,9}",
     ),
@@ -300,8 +308,8 @@ pub const LISTS: &[(Cues, &str)] = &[
     (
         Cues::VERB,
         "is | are | was | were | has | have | had | does | do | did | can | will | uses | contains
-        expects | requires | shows | gets | takes | makes | there's | exist | calls | reads
-        holds | keeps | stores",
+        expects | requires | includes | shows | gets | takes | makes | there's | exist | calls
+        reads | holds | keeps | stores",
     ),
     (
         Cues::COPULA,
@@ -322,13 +330,13 @@ pub const LISTS: &[(Cues, &str)] = &[
     ),
     (
         Cues::EMPTY,
-        "my | under |inside | outside | within | during | across | over | through | between | today
-        of | to | in | on | at | by | for | with | from | as | into | and | or | that | which
-        who | be | been | being | there | here | when | while | where | what | how | why | than
-        then | so | also | just | still | now | very | more | really | actually | already | again
-        we | our | us | some | each | both | same | one | clear | obvious | simple | subtle
-        different | deeper | complex | elsewhere | thing | things | everything | problem | issue
-        bug | real | main | core | exactly | correct | correctly | good | fine | expected
+        "my | under | inside | outside | within | during | across | over | through | between
+        today | of | to | in | on | at | by | for | with | from | as | into | and | or | that
+        which | who | be | been | being | there | here | when | while | where | what | how | why
+        than | then | so | also | just | still | now | very | more | really | actually | already
+        again | we | our | us | some | each | both | same | one | clear | obvious | simple
+        subtle | different | deeper | complex | elsewhere | thing | things | everything | problem
+        issue | bug | real | main | core | exactly | correct | correctly | good | fine | expected
         understood | identified | found | fixed | resolved | straightforward | earlier | previous
         analysis",
     ),

@@ -46,78 +46,80 @@ bitflags::bitflags! {
         const FAULT = 1 << 13;
         /// What a program does or how a check came out: "returns", "pass".
         const OUTCOME = 1 << 14;
+        /// "Error", which is a result only where results are reported.
+        const MISHAP = 1 << 15;
 
         // Signs of something else.
-        const PLAN = 1 << 15;
+        const PLAN = 1 << 16;
         /// Makes a choice a mere next step: "to check".
-        const ERRAND = 1 << 16;
+        const ERRAND = 1 << 17;
         /// A guess or a question.
-        const GUESS = 1 << 17;
+        const GUESS = 1 << 18;
         /// A guess, unless the sentence rules it out.
-        const POSSIBILITY = 1 << 18;
-        const CONDITION = 1 << 19;
-        const ORDER = 1 << 20;
+        const POSSIBILITY = 1 << 19;
+        const CONDITION = 1 << 20;
+        const ORDER = 1 << 21;
         /// Starts either an order or a noun phrase: "build the image", "build fails".
-        const ACTION = 1 << 21;
+        const ACTION = 1 << 22;
         /// What the user or a document says or wants.
-        const HEARSAY = 1 << 22;
+        const HEARSAY = 1 << 23;
         /// The model speaks of itself or of its progress.
-        const NARRATION = 1 << 23;
+        const NARRATION = 1 << 24;
 
         // Second thoughts.
         /// Takes a claim back.
-        const RETRACTION = 1 << 24;
+        const RETRACTION = 1 << 25;
         /// Turns back on what was just said, without yet denying it.
-        const DOUBT = 1 << 25;
+        const DOUBT = 1 << 26;
         /// What the model used to think: "at first".
-        const FORMER = 1 << 26;
+        const FORMER = 1 << 27;
         /// Clears a suspect: "is fine".
-        const SOUND = 1 << 27;
+        const SOUND = 1 << 28;
 
         // References.
         /// Needs something earlier in the anchor to refer to: "it".
-        const PRONOUN = 1 << 28;
+        const PRONOUN = 1 << 29;
         /// Needs a name in the anchor to refer to: "this function".
-        const POINTER = 1 << 29;
+        const POINTER = 1 << 30;
         /// Refers to something that no anchor holds: "option B", "the above".
-        const ELSEWHERE = 1 << 30;
+        const ELSEWHERE = 1 << 31;
 
         // Grammar.
-        const NEGATION = 1 << 31;
-        const CONTRAST = 1 << 32;
+        const NEGATION = 1 << 32;
+        const CONTRAST = 1 << 33;
         /// Marks a clause that needs a main clause: "when".
-        const SUBORDINATE = 1 << 33;
+        const SUBORDINATE = 1 << 34;
         /// An auxiliary or a common finite verb: the sign of a whole statement.
-        const VERB = 1 << 34;
+        const VERB = 1 << 35;
         /// "Is", between a quantity and its value.
-        const COPULA = 1 << 35;
-        const ARTICLE = 1 << 36;
+        const COPULA = 1 << 36;
+        const ARTICLE = 1 << 37;
         /// An opening that the sentence can do without.
-        const OPENER = 1 << 37;
+        const OPENER = 1 << 38;
         /// Says nothing about the subject.
-        const EMPTY = 1 << 38;
+        const EMPTY = 1 << 39;
         /// An ordinary word that merely contains a cue: "申请" is no "请".
-        const PLAIN = 1 << 39;
+        const PLAIN = 1 << 40;
 
         // Read from the shape of a token, not from a list.
         /// A mark that ends a clause.
-        const BREAK = 1 << 40;
+        const BREAK = 1 << 41;
         /// A sign of a formula or of code.
-        const SYMBOL = 1 << 41;
+        const SYMBOL = 1 << 42;
         /// An identifier, a path or a code span.
-        const NAME = 1 << 42;
-        const NUMBER = 1 << 43;
+        const NAME = 1 << 43;
+        const NUMBER = 1 << 44;
         /// A lone letter, which stands for something defined elsewhere.
-        const VARIABLE = 1 << 44;
+        const VARIABLE = 1 << 45;
         /// A word of a language whose hedges and plans the lists do not know.
-        const FOREIGN = 1 << 45;
+        const FOREIGN = 1 << 46;
         /// Inside quotation marks.
-        const QUOTED = 1 << 46;
+        const QUOTED = 1 << 47;
 
         // Read from the place of a sentence.
         /// Among the first sentences of a step, where a model says what the last results showed.
-        const EARLY = 1 << 47;
-        const LISTED = 1 << 48;
+        const EARLY = 1 << 48;
+        const LISTED = 1 << 49;
     }
 }
 
