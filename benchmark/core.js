@@ -1,0 +1,58 @@
+// The core alone: ordinary text, and the inputs that make it work hardest without being cut.
+
+import { prose, random } from '../__test__/support/texts.js'
+import { native } from '../js/native.js'
+import { healthyText, table, timeAll } from './measure.js'
+
+const LENGTH = 200_000
+const text = healthyText(process.argv[2])
+const pick = random(11)
+const core = native()
+const session = new core.Session(new core.Plugin('{"maxReasoningTokens": 0}'), 'benchmark', 'en')
+
+/** @param {(n: number) => string} piece */
+function filled(piece) {
+  let all = ''
+  for (let n = 0; all.length < LENGTH; n++) all += piece(n)
+  return all
+}
+
+const fresh = (/** @type {number} */ length, /** @type {number} */ seed) => prose(length, { seed: seed + 1 }).slice(0, length)
+const inputs = {
+  'Chinese': text('zh', LENGTH),
+  'English': text('en', LENGTH),
+  'One-word sentences': filled(() => `${String.fromCharCode(0x4e00 + pick(20_000), 0x4e00 + pick(20_000))}。`),
+  'One-letter words': filled(() => `${String.fromCharCode(97 + pick(26))} `),
+  'Random numbers': filled(() => `${pick(1000)}, `),
+  'Two symbols at random': filled(n => (n % 64 ? 'ab'[pick(2)] : `\n${fresh(20, n)}`)),
+  'Emoji': filled(() => String.fromCodePoint(0x1f400 + pick(256))),
+  'Every paragraph twice': filled(n => fresh(300, n).repeat(2)),
+  'Bursts just short of a loop': filled(n => `${fresh(120, n)}\n${'OK.\n'.repeat(12)}`),
+  'A table of like rows': filled(n => `| ${n} | ${fresh(12, n)} | yes | allowed | none |\n`),
+  'Fences and markup': filled(n => `\`\`\`\n<a name="${fresh(16, n)}">\n\`\`\`\n${fresh(24, -n)}\n`),
+}
+
+/**
+ * Feeds `pieces` as one block, and returns how many were read before a cut.
+ * @param {string[]} pieces
+ */
+function feed(pieces) {
+  const reply = /** @type {number} */ (session.beginReply().reply)
+  core.focus(reply, 0, true)
+  const cut = pieces.findIndex(piece => core.push(reply, piece))
+  core.close(reply, 0)
+  session.release(reply)
+  return pieces.slice(0, cut < 0 ? undefined : cut + 1)
+}
+
+const read = Object.entries(inputs).map(([name, input]) => ({ name, pieces: feed(input.match(/[^]{1,1000}/gu) ?? []) }))
+const times = await timeAll(Object.fromEntries(read.map(({ name, pieces }) => [name, () => feed(pieces)])), 40)
+const rates = read.map(({ name, pieces }) => {
+  const { length } = [...pieces.join('')]
+  return { name, length, each: times[name] / length }
+})
+const ordinary = Math.min(rates[0].each, rates[1].each)
+table('The core, in chunks of 1,000 characters', [
+  ['Input', 'Characters read', 'ns a character', 'Million a second', '÷ the faster prose'],
+  ...rates.map(({ name, length, each }) => [name, length, each, 1000 / each, each / ordinary]),
+])
