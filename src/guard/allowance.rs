@@ -4,10 +4,10 @@
 use std::sync::Arc;
 
 use super::character::Kind;
+use super::excerpt::{last_bytes, mentions, opens_with};
 use super::judge::Suspect;
 use super::pseudo_call::Topics;
 use super::register::Register;
-use super::text::{mentions, opens_with, tail};
 use super::{Channel, Shape, numbers};
 
 /// Bytes read from each end of a message. A request comes before or after what was pasted.
@@ -146,7 +146,7 @@ impl Request {
     /// Whether its wording has all the words that `text` ends on.
     fn names(&self, text: &str) -> bool {
         let latin = |c| Kind::of(c) == Kind::Letter;
-        let probe = tail(text, PROBE).trim_matches(latin).to_ascii_lowercase();
+        let probe = last_bytes(text, PROBE).trim_matches(latin).to_ascii_lowercase();
         let mut words = probe.split(|c| !latin(c));
         let mut ideographs = probe.chars().filter(|&c| Kind::of(c) == Kind::Ideograph);
         words.all(|word| self.wording.contains(word))
@@ -158,7 +158,7 @@ impl Request {
 impl Allowance {
     pub fn of(prompt: &str) -> Self {
         let (head, rest) = prompt.split_at(prompt.floor_char_boundary(ENDS));
-        let end = tail(rest, ENDS);
+        let end = last_bytes(rest, ENDS);
         let seam = if end.len() < rest.len() { "\n" } else { "" };
         let text = [head, seam, end, " "].concat().to_ascii_lowercase();
         let mut allowance = Self { topics: Topics::of(&text), ..Self::default() };
@@ -184,7 +184,7 @@ impl Allowance {
 
         for (times, count, at) in counts.into_iter().take(COUNTS) {
             let (before, after) =
-                (tail(&text[..at], NEAR), &text[at..text.floor_char_boundary(at + NEAR)]);
+                (last_bytes(&text[..at], NEAR), &text[at..text.floor_char_boundary(at + NEAR)]);
             let ends = |c| Kind::of(c).ends_phrase();
             let start = at - before.rsplit(ends).next().map_or(0, str::len);
             let end = at + after.find(ends).unwrap_or(after.len());

@@ -30,7 +30,7 @@ pub struct Census {
     notation: usize,
     /// Characters that rules, borders and leaders are drawn with.
     strokes: usize,
-    /// Capitals within a sentence.
+    /// Capitals within a sentence, other than in a numbered item, whose heading has them anyway.
     names: usize,
     stops: usize,
     pauses: usize,
@@ -47,7 +47,8 @@ pub struct Census {
 #[derive(Default)]
 struct Line {
     indent: usize,
-    ink: bool,
+    ink: usize,
+    digits: usize,
     word: bool,
     ordinal: bool,
     figure: bool,
@@ -73,8 +74,10 @@ impl Census {
                 }
                 Kind::Digit => {
                     census.digits += 1;
-                    // A year or a port is one figure, however long.
-                    census.notation += usize::from((before_last, after) != (kind, kind));
+                    // A year or a port is one figure, however long, and the number of an item none.
+                    let heads = line.digits == line.ink;
+                    census.notation += usize::from(!heads && (before_last, after) != (kind, kind));
+                    line.digits += 1;
                     census.figured += usize::from(line.word && !line.figure);
                     line.figure |= line.word;
                     line.ordinal |= !line.word;
@@ -90,7 +93,7 @@ impl Census {
                     line = Line::default();
                 }
                 Kind::Space => {
-                    line.indent += usize::from(!line.ink) * if c == '\t' { 2 } else { 1 };
+                    line.indent += usize::from(line.ink == 0) * if c == '\t' { 2 } else { 1 };
                 }
                 Kind::Symbol => {
                     // A colon makes a field, unless it follows the heading of a numbered item.
@@ -104,10 +107,11 @@ impl Census {
                 last.is_ascii_uppercase() && before_last != Kind::Letter && kind != Kind::Letter;
             let name = c.is_ascii_uppercase() && last == ' ' && before_last == Kind::Letter;
             census.notation += 3 * usize::from(alone && last != 'I');
-            census.names += usize::from(name && c != 'I');
+            census.names += usize::from(name && c != 'I' && !line.ordinal);
             if !matches!(kind, Kind::Space | Kind::Newline) {
                 census.ink += 1;
-                if !std::mem::replace(&mut line.ink, true) {
+                line.ink += 1;
+                if line.ink == 1 {
                     let bullet = matches!(c, '-' | '*') || kind == Kind::Digit;
                     census.set_off +=
                         usize::from(matches!(c, '|' | '>') || (line.indent > 1 && !bullet));

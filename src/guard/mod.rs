@@ -6,6 +6,7 @@
 mod allowance;
 mod census;
 mod character;
+mod excerpt;
 mod fences;
 mod index;
 mod judge;
@@ -16,7 +17,8 @@ mod pseudo_call;
 mod register;
 mod shapes;
 mod stretch;
-mod text;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
@@ -131,7 +133,7 @@ impl Detector {
     /// Reads the stride at the end of `text`, and asks every shape about it.
     fn step(&mut self, text: &str, end: End) -> Option<Loop> {
         let Watch { index, watchers } = &mut **self.watch.get_or_insert_with(|| {
-            let watchers = shapes::enabled(&self.settings).into_iter();
+            let watchers = shapes::enabled(&self.settings);
             let watchers = watchers.map(|watcher| (watcher, Adjourned::default())).collect();
             Box::new(Watch { index: Index::new(), watchers })
         });

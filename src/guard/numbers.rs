@@ -55,6 +55,9 @@ fn number(text: &str) -> Option<(usize, &str)> {
     loop {
         let from = if value > 0 { rest.trim_start_matches([' ', '-']) } else { rest };
         let (word, after) = from.split_at(from.bytes().take_while(u8::is_ascii_lowercase).count());
+        if word.is_empty() {
+            break;
+        }
         value = match (word, SMALL_NUMBERS.iter().position(|&small| small == word)) {
             (_, Some(small @ 1..=20)) => value + small,
             (_, Some(tens @ 21..)) => value + (tens - 18) * 10,
@@ -62,10 +65,11 @@ fn number(text: &str) -> Option<(usize, &str)> {
             ("thousand", _) => value.clamp(1, 10_000) * 1000,
             ("dozen", _) => value.clamp(1, 10_000) * 12,
             ("and", _) if value >= 100 => value,
-            _ => return (value > 0).then_some((value, rest)),
+            _ => break,
         };
         rest = after;
     }
+    (value > 0).then_some((value, rest))
 }
 
 /// Each number in a sentence that is in lower case, with the text before and after it.

@@ -2,7 +2,7 @@
 //! walks back from there for as long as the text is made of what the loop is made of.
 
 use super::character::{Kind, mix};
-use super::text::tail;
+use super::excerpt::last_bytes;
 
 /// The walk stops once it has passed this many more foreign pairs of words than the loop's own.
 const GIVE_UP: isize = 24;
@@ -35,7 +35,9 @@ pub fn of_pool(text: &str, start: usize, reach: usize) -> usize {
     pairs(sample, |bit| known[bit / 64] |= 1 << (bit % 64));
 
     let (mut onset, mut at, mut debt) = (start, start, 0);
-    for phrase in tail(&text[..start], reach).split_inclusive(|c| Kind::of(c).ends_phrase()).rev() {
+    for phrase in
+        last_bytes(&text[..start], reach).split_inclusive(|c| Kind::of(c).ends_phrase()).rev()
+    {
         at -= phrase.len();
         let before = debt;
         pairs(phrase, |bit| debt += if known[bit / 64] >> (bit % 64) & 1 == 1 { -1 } else { 1 });
@@ -52,7 +54,7 @@ pub fn of_pool(text: &str, start: usize, reach: usize) -> usize {
 pub fn of_phrase(text: &str, at: usize) -> usize {
     /// Bytes of an unfinished phrase that are worth dropping for a clean end.
     const NEAR: usize = 160;
-    let near = tail(&text[..at], NEAR);
+    let near = last_bytes(&text[..at], NEAR);
     let whole = near.trim_end_matches(|c| !Kind::of(c).ends_phrase());
     if whole.is_empty() { at } else { at - (near.len() - whole.len()) }
 }

@@ -2,7 +2,7 @@
 //! go by wording and not by repetition, so they read whole lines and sentences, and no index.
 
 use super::character::Kind;
-use super::text::opens_with;
+use super::excerpt::{mentions, opens_with};
 use super::{Channel, Loop, Shape};
 use crate::config::Settings;
 
@@ -14,19 +14,17 @@ const CONCLUSIONS: &[&str] = &[
     "thus",
     "hence",
     "in conclusion",
-    "the answer is",
-    "the fix is",
-    "the root cause is",
     "that settles",
     "所以",
     "因此",
     "综上",
     "结论",
-    "答案是",
     "也就是说",
     "可见",
-    "根因",
 ];
+/// What such a sentence may say anywhere.
+const VERDICTS: &[&str] =
+    &["answer is", "cause is", "fix is", "答案是", "答案就是", "根因是", "原因是", "结论是"];
 /// How a sentence that turns back begins.
 const TURNS: &[&str] = &[
     "wait,",
@@ -47,6 +45,7 @@ const TURNS: &[&str] = &[
     "慢着",
     "不对，",
     "不对。",
+    "不对！",
     "我再想想",
     "让我再想",
     "让我重新",
@@ -118,7 +117,7 @@ impl OptIn {
         if self.fresh > 0 && opens_with(sentence, TURNS) {
             return Some(Loop { shape: Shape::Transition, at: text.len(), keep });
         }
-        let concludes = opens_with(sentence, CONCLUSIONS);
+        let concludes = opens_with(sentence, CONCLUSIONS) || mentions(sentence, VERDICTS);
         self.fresh = if concludes { JUST_REACHED } else { self.fresh.saturating_sub(1) };
         None
     }

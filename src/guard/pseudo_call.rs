@@ -4,8 +4,8 @@
 
 use serde_json::Value;
 
+use super::excerpt::{has_open_quote, last_bytes, last_line, mentions, opens_with};
 use super::fences::Fences;
-use super::text::{has_open_quote, last_line, mentions, opens_with, tail};
 
 /// Tags that open a call or a group of calls, without any `｜DSML｜` or namespace before them.
 const TAGS: &[&str] = &[
@@ -75,7 +75,7 @@ pub fn find(text: &str, asked: Topics) -> Option<usize> {
 
 /// The end of `text` that leads up to whatever follows it, in lower case.
 fn lead(text: &str) -> String {
-    last_line(tail(text.trim_end(), LEAD)).to_ascii_lowercase()
+    last_line(last_bytes(text.trim_end(), LEAD)).to_ascii_lowercase()
 }
 
 fn is_specimen(lead: &str) -> bool {
@@ -87,7 +87,7 @@ fn markup(text: &str, asked: Topics) -> Option<usize> {
     let mut openings = tags(text).filter(|&at| opens_call(&text[at + 1..])).take(TRIES);
     let start = openings.find(|&at| !is_quoted(&text[..at]) && !fences.cover(&text[..at], at))?;
     let lead = lead(&text[..start]);
-    let before = tail(&text[..start], DISCUSSION).to_ascii_lowercase();
+    let before = last_bytes(&text[..start], DISCUSSION).to_ascii_lowercase();
     // A user who asks about markup may get a bare sample, but then one that is announced or alone.
     let shown = asked.markup && (lead.is_empty() || lead.ends_with([':', '：']));
     let discussed = shown || is_specimen(&lead) || Topics::of(&before).markup;

@@ -1,9 +1,9 @@
 //! What kind of writing a repetitive stretch is, and so how normal repetition is in it.
 
 use super::census::Census;
+use super::excerpt::{has_open_quote, last_bytes, last_line};
 use super::fences::Fences;
 use super::judge::Suspect;
-use super::text::{has_open_quote, last_line, tail};
 
 /// From where repetition is least normal to where it is most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,7 +28,7 @@ const ENCODED: usize = 32;
 /// Whether the sample is part of base64 or the like, in which silence and blank pixels repeat.
 fn is_encoded(before: &str, sample: &str) -> bool {
     let unspaced = |text: &str| text.is_ascii() && !text.contains(' ');
-    let lead = tail(before, ENCODED);
+    let lead = last_bytes(before, ENCODED);
     let has = |test: fn(&u8) -> bool| lead.as_bytes().iter().any(test);
     let cipher = unspaced(lead) && has(u8::is_ascii_uppercase) && has(u8::is_ascii_lowercase);
     let continues = cipher && !lead.ends_with('\n');
@@ -38,7 +38,7 @@ fn is_encoded(before: &str, sample: &str) -> bool {
 /// Whether the text from here on is announced as someone else's, by a colon or an open quote.
 fn is_introduced(before: &str) -> bool {
     let line = last_line(before);
-    let ends_in_colon = |text| tail(text, GAP).trim_end().ends_with([':', '：']);
+    let ends_in_colon = |text| last_bytes(text, GAP).trim_end().ends_with([':', '：']);
     has_open_quote(line)
         || ends_in_colon(before)
         || ends_in_colon(&before[..before.len() - line.len()])
@@ -52,7 +52,7 @@ impl Register {
         fences: &mut Fences,
         first: impl FnOnce() -> usize,
     ) -> Self {
-        let sample = tail(text, SAMPLE.min(text.len() - suspect.start));
+        let sample = last_bytes(text, SAMPLE.min(text.len() - suspect.start));
         let before = &text[..text.floor_char_boundary(suspect.start.saturating_sub(suspect.unit))];
         let register = Census::of(sample).register(sample);
         if fences.cover(text, text.len() - sample.len()) || is_encoded(before, sample) {

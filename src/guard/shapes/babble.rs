@@ -2,7 +2,7 @@
 
 use super::Watcher;
 use crate::guard::Shape;
-use crate::guard::index::{Stride};
+use crate::guard::index::Stride;
 use crate::guard::judge::{Bars, Suspect};
 use crate::guard::stretch::Stretch;
 
@@ -11,6 +11,7 @@ use crate::guard::stretch::Stretch;
 const NEWS: usize = 48;
 /// Bytes that separate a run-on from a sentence, or from a row of a truth table.
 const RUN_ON: usize = 100;
+/// Some sixty words in the model's own voice; a wide row of a table can hold more.
 const BARS: Bars = Bars { rounds: 1, registers: [(450, 0), (1200, 0), (5000, 0), (16_000, 0)] };
 
 #[derive(Default)]
@@ -18,14 +19,16 @@ pub struct Babble(Stretch);
 
 impl Watcher for Babble {
     fn watch(&mut self, stride: &Stride, _: &str) -> Option<Suspect> {
-        let punctuated = stride.phrases.iter().any(|phrase| phrase.length < RUN_ON || phrase.distance.is_some());
-        if punctuated || !stride.legible || stride.figures() > 0 {
+        let punctuated =
+            stride.phrases.iter().any(|phrase| phrase.length < RUN_ON || phrase.distance.is_some());
+        // All echoes from one distance make a copy, which is left to the cycle.
+        let copied = stride.farthest == stride.echoes.mean();
+        if punctuated || copied || !stride.legible || stride.figures() > 0 {
             self.0.lose(2 * NEWS);
         } else {
             self.0.gain(stride.end - stride.start, stride.start, stride.echoes);
         }
         self.0.lose(NEWS * stride.rare_words);
-        // One character over and over is left to be named a flood.
-        self.0.suspect(Shape::Chant, &BARS).filter(|suspect| suspect.unit > char::MAX_LEN_UTF8)
+        self.0.suspect(Shape::Chant, &BARS)
     }
 }

@@ -4,6 +4,7 @@ use super::Watcher;
 use crate::guard::Shape;
 use crate::guard::index::{Change, Echoes, Stride};
 use crate::guard::judge::{Bars, Suspect};
+use crate::guard::onset;
 use crate::guard::stretch::Stretch;
 
 /// What an unforeseeable number costs, in rounds. A worked table has one in every few rows.
@@ -14,8 +15,9 @@ const BARS: Bars = Bars { rounds: 4, registers: [(1500, 6), (2600, 4), (5000, 10
 #[derive(Default)]
 pub struct Counter {
     stretch: Stretch,
-    /// Where the last number ended.
+    /// Where the last number that changed ended.
     last: usize,
+    /// Bytes between the last two values of the number that advances.
     round: usize,
 }
 
@@ -42,6 +44,6 @@ impl Watcher for Counter {
     /// It takes three rounds to see a step. The first is kept, to the end of its phrase.
     fn keep(&self, suspect: &Suspect, text: &str) -> usize {
         let second = text.floor_char_boundary(suspect.start.saturating_sub(2 * suspect.unit));
-        crate::guard::onset::of_phrase(text, second)
+        onset::of_phrase(text, second)
     }
 }

@@ -6,8 +6,8 @@ use crate::guard::index::{Echoes, Stride};
 use crate::guard::judge::{Bars, Suspect};
 use crate::guard::stretch::Stretch;
 
-/// Bytes that separate an item from the entry of an answer key, such as "12. Correct".
-const SHORTEST: usize = 18;
+/// Bytes that separate an item from an entry in a key: "12. Positive sentiment.".
+const SHORTEST: usize = 26;
 /// Each item counts as this many bytes.
 const ITEM: usize = 40;
 /// What a new phrase costs: a list that adds something every few items is still a list.
@@ -31,7 +31,9 @@ impl Watcher for List {
             let is_item = phrase.ordinal.is_some() && phrase.length >= SHORTEST;
             match phrase.distance {
                 None => self.stretch.lose(NEWS),
-                Some(distance) if is_item && self.start + distance < phrase.start + phrase.length => {
+                Some(distance)
+                    if is_item && self.start + distance < phrase.start + phrase.length =>
+                {
                     self.stretch.gain(ITEM, phrase.start, Echoes::one(distance));
                 }
                 Some(_) => {}

@@ -1,5 +1,15 @@
 //! The shapes that a loop takes, each read off the shared index. To add one, write a [`Watcher`]
-//! in a file beside these and list it at the end of this one.
+//! in a file beside these and list it in [`enabled`].
+
+mod babble;
+mod chant;
+mod churn;
+mod counter;
+mod cycle;
+mod flood;
+mod list;
+mod rut;
+mod shuffle;
 
 use super::index::Stride;
 use super::judge::Suspect;
@@ -26,29 +36,22 @@ pub trait Watcher: Send {
     }
 }
 
-macro_rules! shapes {
-    ($($file:ident::$watcher:ident if $switch:ident,)*) => {
-        $(mod $file;)*
-
-        /// The watchers that are switched on. Where two agree, the earlier names the loop.
-        pub fn enabled(settings: &Settings) -> Vec<Box<dyn Watcher>> {
-            let mut watchers = Vec::<Box<dyn Watcher>>::new();
-            $(if settings.$switch {
-                watchers.push(Box::<$file::$watcher>::default());
-            })*
-            watchers
-        }
-    };
+fn new<W: Watcher + Default + 'static>() -> Box<dyn Watcher> {
+    Box::<W>::default()
 }
 
-shapes! {
-    flood::Flood if enable_repeat,
-    chant::Chant if enable_repeat,
-    cycle::Cycle if enable_repeat,
-    list::List if enable_repeat,
-    shuffle::Shuffle if enable_repeat,
-    babble::Babble if enable_repeat,
-    rut::Rut if enable_repeat,
-    counter::Counter if enable_number_runaway,
-    churn::Churn if enable_churn,
+/// The watchers that are switched on. Where two agree, the earlier names the loop.
+pub fn enabled(settings: &Settings) -> impl Iterator<Item = Box<dyn Watcher>> {
+    let watchers = [
+        settings.enable_repeat.then(new::<flood::Flood>),
+        settings.enable_repeat.then(new::<chant::Chant>),
+        settings.enable_repeat.then(new::<cycle::Cycle>),
+        settings.enable_repeat.then(new::<list::List>),
+        settings.enable_repeat.then(new::<shuffle::Shuffle>),
+        settings.enable_repeat.then(new::<babble::Babble>),
+        settings.enable_repeat.then(new::<rut::Rut>),
+        settings.enable_number_runaway.then(new::<counter::Counter>),
+        settings.enable_churn.then(new::<churn::Churn>),
+    ];
+    watchers.into_iter().flatten()
 }

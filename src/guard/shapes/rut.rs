@@ -3,12 +3,13 @@
 
 use super::Watcher;
 use crate::guard::Shape;
-use crate::guard::index::{Stride};
+use crate::guard::index::Stride;
 use crate::guard::judge::{Bars, Suspect};
 use crate::guard::stretch::Stretch;
 
 /// What each new gram costs, in bytes. A template with one new word in 300 bytes stays clear.
 const NEWS: usize = 24;
+/// Four copies and more, since code and essays are honestly drafted three times.
 const BARS: Bars = Bars { rounds: 3, registers: [(2000, 0), (5000, 0), (6000, 0), (8000, 0)] };
 
 #[derive(Default)]

@@ -1,14 +1,14 @@
 //! Small questions about a string, for the paths that look back at the text.
 
 /// At most the last `bytes` of `text`.
-pub fn tail(text: &str, bytes: usize) -> &str {
+pub fn last_bytes(text: &str, bytes: usize) -> &str {
     &text[text.ceil_char_boundary(text.len().saturating_sub(bytes))..]
 }
 
 /// What follows the last line break, up to the length of a long paragraph.
 pub fn last_line(text: &str) -> &str {
     const LONGEST: usize = 1024;
-    let near = tail(text, LONGEST);
+    let near = last_bytes(text, LONGEST);
     near.rsplit('\n').next().unwrap_or(near)
 }
 

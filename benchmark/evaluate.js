@@ -1,0 +1,143 @@
+// Scores the loop detectors on labelled texts: `node benchmark/evaluate.js FILE.jsonl[.gz]`, after
+// `npm run build`. A line holds {id, text, label, channel, lang, shape, onset, period, prompt?, repo?}.
+
+import { execFileSync } from 'node:child_process'
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { gunzipSync } from 'node:zlib'
+
+/**
+ * Offsets and lengths are in code points.
+ * @typedef {{ at: number, keep: number, kind: string }} Cut
+ * @typedef {object} Trace
+ * @property {string} id
+ * @property {string} text
+ * @property {'loop' | 'healthy' | 'gray'} label
+ * @property {string} channel
+ * @property {string} lang
+ * @property {string | null} shape
+ * @property {number} onset Of a loop.
+ * @property {number | null} period
+ * @property {string} [repo]
+ * @property {string} [domain]
+ * @typedef {Trace & { cut: Cut | null }} Result
+ */
+
+/** The sources that were set aside before tuning: a third of the public traces. */
+const HELD_OUT = new Set([
+  'Alibaba-NLP/DeepResearch',
+  'LYiHub/liars-bar-llm',
+  'NVIDIA-NeMo/Gym',
+  'ccc114b/cccocw',
+  'cpldcpu/MisguidedAttention',
+  'deepseek-ai/deepseek-harness',
+  'fairydreaming/lineage-bench',
+  'raindonovan/151B_SP26_Competition',
+  'xwos/XWOS',
+])
+/** Characters from the labelled onset that still count as at the onset. */
+const NEAR = 200
+/** The default of `maxReasoningTokens`, which `check` does not apply. */
+const CEILING = 96_000
+
+/** @param {string} path @returns {Result[]} */
+function check(path) {
+  const data = path.endsWith('.gz') ? gunzipSync(readFileSync(path)) : readFileSync(path)
+  const directory = mkdtempSync(join(tmpdir(), 'cot-guard-'))
+  try {
+    const plain = join(directory, 'traces.jsonl')
+    writeFileSync(plain, data)
+    const cli = fileURLToPath(new URL('../js/cli.js', import.meta.url))
+    const verdicts = parseLines(execFileSync(process.execPath, [cli, 'check', '--json', plain], { maxBuffer: Infinity }))
+    return parseLines(data).map((trace, index) => ({ ...trace, cut: verdicts[index].cut }))
+  } finally {
+    rmSync(directory, { recursive: true })
+  }
+}
+
+/** @param {Buffer} data */
+function parseLines(data) {
+  const lines = data.toString().split('\n')
+  return lines.filter(line => line.trim()).map(line => JSON.parse(line))
+}
+
+/** @param {number[]} values */
+function median(values) {
+  const sorted = values.toSorted((a, b) => a - b)
+  return sorted.length ? Math.round((sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2) : '-'
+}
+
+/** @param {string} text */
+function tokens(text) {
+  return 0.3 * ([...text].length + (text.match(/\p{Script=Han}/gu)?.length ?? 0))
+}
+
+/** @param {Result[]} results @returns {Record<string, string | number>} */
+function score(results) {
+  /** @param {Trace['label']} label */
+  const cutOf = label => {
+    const labelled = results.filter(result => result.label === label)
+    return labelled.length ? `${labelled.filter(result => result.cut).length}/${labelled.length}` : '-'
+  }
+  const caught = results.flatMap(({ label, cut, onset, period, text }) =>
+    label === 'loop' && cut ? [{ ...cut, onset, period, text }] : [],
+  )
+  // A cut long before the onset is a catch, but its negative delay would flatter the median.
+  const delays = caught.map(({ at, onset }) => at - onset).filter(delay => delay >= -NEAR)
+  return {
+    caught: cutOf('loop'),
+    early: caught.length - delays.length,
+    'at end': caught.filter(({ at, text }) => at === [...text].length).length,
+    delay: median(delays),
+    trimmed: caught.filter(({ keep, onset, period }) => Math.abs(keep - onset) <= Math.max(NEAR, period ?? 0)).length,
+    'healthy cut': cutOf('healthy'),
+    'gray cut': cutOf('gray'),
+  }
+}
+
+/** @type {Record<string, (result: Result) => string | null | undefined>} */
+const GROUPS = {
+  all: () => 'texts',
+  split: ({ repo }) => repo && (HELD_OUT.has(repo) ? 'held out' : 'tuning'),
+  shape: ({ label, shape }) => (label === 'loop' ? shape : null),
+  language: ({ lang }) => lang,
+  channel: ({ channel }) => channel,
+  domain: ({ domain }) => (domain === 'agent' ? domain : null),
+}
+
+/** @param {Result[]} results */
+function printTable(results) {
+  const rows = [['', ...Object.keys(score([]))]]
+  for (const [group, keyOf] of Object.entries(GROUPS)) {
+    for (const key of [...new Set(results.map(keyOf))].filter(Boolean).toSorted()) {
+      rows.push([`${group} ${key}`, ...Object.values(score(results.filter(result => keyOf(result) === key))).map(String)])
+    }
+  }
+  for (const [name, ...cells] of rows) console.log(name.padEnd(20) + cells.map(cell => cell.padStart(12)).join(''))
+  console.log(`
+early: cut more than ${NEAR} characters before the onset. at end: cut only once the text had ended.
+delay: median characters from the onset to the cut, early ones aside.
+trimmed: kept up to within ${NEAR} characters or one period of the onset.`)
+}
+
+/** @param {string} title @param {Result[]} results */
+function printList(title, results) {
+  console.log(`\n${title}: ${results.length}`)
+  for (const { id, shape, lang, channel, repo, cut } of results) {
+    console.log(' ', [id, shape, lang, channel, repo, cut && `${cut.kind} at ${cut.at}`].filter(Boolean).join('  '))
+  }
+}
+
+if (process.argv.length !== 3) {
+  console.error('usage: node benchmark/evaluate.js FILE.jsonl[.gz]')
+  process.exit(2)
+}
+const results = check(process.argv[2])
+const healthy = results.filter(({ label }) => label === 'healthy')
+printTable(results)
+printList('Loops missed', results.filter(({ label, cut }) => label === 'loop' && !cut))
+printList('Healthy texts cut', healthy.filter(({ cut }) => cut))
+printList('Gray texts cut', results.filter(({ label, cut }) => label === 'gray' && cut))
+printList('Healthy reasoning over the default ceiling', healthy.filter(({ channel, text }) => channel !== 'text' && tokens(text) > CEILING))
