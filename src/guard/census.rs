@@ -56,7 +56,8 @@ struct Line {
 
 impl Census {
     pub fn of(sample: &str) -> Self {
-        let (mut census, mut line) = (Self::default(), Line::default());
+        // A sample starts anywhere, so its first line is taken as already under way.
+        let (mut census, mut line) = (Self::default(), Line { ink: 1, ..Line::default() });
         let (mut last, mut after, mut before_last) = (' ', Kind::Space, Kind::Letter);
         for c in sample.chars() {
             let kind = Kind::of(c);

@@ -1,5 +1,7 @@
 //! Small questions about a string, for the paths that look back at the text.
 
+use super::character::Kind;
+
 /// At most the last `bytes` of `text`.
 pub fn last_bytes(text: &str, bytes: usize) -> &str {
     &text[text.ceil_char_boundary(text.len().saturating_sub(bytes))..]
@@ -32,4 +34,16 @@ pub fn has_open_quote(line: &str) -> bool {
         _ => open.filter(|&closing| closing != c),
     });
     open.is_some()
+}
+
+/// Each run of letters and digits, and each ideograph.
+pub fn words(mut text: &str) -> impl Iterator<Item = &str> {
+    let spelt = |c| matches!(Kind::of(c), Kind::Letter | Kind::Digit);
+    std::iter::from_fn(move || {
+        let rest = text.trim_start_matches(|c| !spelt(c) && !Kind::of(c).is_word());
+        let run = rest.len() - rest.trim_start_matches(spelt).len();
+        let (word, after) = rest.split_at(run.max(rest.chars().next()?.len_utf8()));
+        text = after;
+        Some(word)
+    })
 }

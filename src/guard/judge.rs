@@ -12,7 +12,7 @@ pub struct Suspect {
     pub shape: Shape,
     /// Where the text began to repeat.
     pub start: usize,
-    /// Bytes of repetition, less what news has taken off.
+    /// Repetition, less what news has taken off: in bytes, unless the shape's bars say otherwise.
     pub evidence: usize,
     /// Bytes from one round to the next.
     pub unit: usize,

@@ -15,8 +15,10 @@ mod onset;
 mod opt_in;
 mod pseudo_call;
 mod register;
+mod request;
 mod shapes;
 mod stretch;
+mod stride;
 #[cfg(test)]
 mod tests;
 

@@ -7,48 +7,21 @@ use super::{Channel, Loop, Shape};
 use crate::config::Settings;
 
 /// How a sentence that concludes begins.
+#[rustfmt::skip]
 const CONCLUSIONS: &[&str] = &[
-    "so ",
-    "so,",
-    "therefore",
-    "thus",
-    "hence",
-    "in conclusion",
-    "that settles",
-    "所以",
-    "因此",
-    "综上",
-    "结论",
-    "也就是说",
-    "可见",
+    "so ", "so,", "therefore", "thus", "hence", "in conclusion", "that settles",
+    "所以", "因此", "综上", "结论", "也就是说", "可见",
 ];
 /// What such a sentence may say anywhere.
 const VERDICTS: &[&str] =
     &["answer is", "cause is", "fix is", "答案是", "答案就是", "根因是", "原因是", "结论是"];
 /// How a sentence that turns back begins.
+#[rustfmt::skip]
 const TURNS: &[&str] = &[
-    "wait,",
-    "wait.",
-    "wait!",
-    "but wait",
-    "hmm, wait",
-    "actually, wait",
-    "hold on",
-    "on second thought",
-    "let me reconsider",
-    "let me rethink",
-    "actually, let me re",
-    "等等",
-    "等一下",
-    "但等等",
-    "不过等等",
-    "慢着",
-    "不对，",
-    "不对。",
-    "不对！",
-    "我再想想",
-    "让我再想",
-    "让我重新",
+    "wait,", "wait.", "wait!", "but wait", "hmm, wait", "actually, wait", "hold on",
+    "on second thought", "let me reconsider", "let me rethink",
+    "actually, let me re", "等等", "等一下", "但等等", "不过等等", "慢着", "不对，", "不对。", "不对！",
+    "我再想想", "让我再想", "让我重新",
 ];
 /// Sentences after a conclusion within which a turn is a turn on that conclusion.
 const JUST_REACHED: u8 = 2;

@@ -8,17 +8,10 @@ use super::excerpt::{has_open_quote, last_bytes, last_line, mentions, opens_with
 use super::fences::Fences;
 
 /// Tags that open a call or a group of calls, without any `｜DSML｜` or namespace before them.
+#[rustfmt::skip]
 const TAGS: &[&str] = &[
-    "tool_call",
-    "tool_calls",
-    "toolcall",
-    "tool_use",
-    "function_call",
-    "function_calls",
-    "function",
-    "invoke",
-    "calls",
-    "tool▁calls▁begin",
+    "tool_call", "tool_calls", "toolcall", "tool_use", "function_call",
+    "function_calls", "function", "invoke", "calls", "tool▁calls▁begin",
     "tool▁call▁begin",
 ];
 /// Words that show that call markup is the subject.

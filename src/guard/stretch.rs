@@ -1,8 +1,8 @@
 //! A running score of repetition against news, which also knows where the repetition began.
 
 use super::Shape;
-use super::index::Echoes;
 use super::judge::{Bars, Suspect};
+use super::stride::Echoes;
 
 /// Repetition adds to the score and news takes from it. At zero the stretch is over.
 #[derive(Default)]

@@ -2,9 +2,9 @@
 
 use super::Watcher;
 use crate::guard::Shape;
-use crate::guard::index::Stride;
 use crate::guard::judge::{Bars, Suspect};
 use crate::guard::stretch::Stretch;
+use crate::guard::stride::Stride;
 
 /// What each character of a new word costs, in bytes. Even a narrow argument needs a new word
 /// every few lines.

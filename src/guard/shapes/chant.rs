@@ -2,9 +2,9 @@
 
 use super::Watcher;
 use crate::guard::Shape;
-use crate::guard::index::{Echoes, Stride};
 use crate::guard::judge::{Bars, Suspect};
 use crate::guard::stretch::Stretch;
+use crate::guard::stride::{Echoes, Stride};
 
 /// Bytes that separate a filler from a sentence.
 const SHORT: usize = 28;

@@ -7,9 +7,9 @@ use std::ops::Range;
 
 use super::Watcher;
 use crate::guard::Shape;
-use crate::guard::index::Stride;
 use crate::guard::judge::{Bars, NEVER, Suspect};
 use crate::guard::stretch::Stretch;
+use crate::guard::stride::Stride;
 
 /// What each character of a new word costs. A new gram costs one, and a character read earns one.
 const NEW_WORD: usize = 40;

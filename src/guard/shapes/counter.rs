@@ -2,10 +2,10 @@
 
 use super::Watcher;
 use crate::guard::Shape;
-use crate::guard::index::{Change, Echoes, Stride};
 use crate::guard::judge::{Bars, Suspect};
 use crate::guard::onset;
 use crate::guard::stretch::Stretch;
+use crate::guard::stride::{Change, Echoes, Stride};
 
 /// What an unforeseeable number costs, in rounds. A worked table has one in every few rows.
 const NEWS: usize = 8;

@@ -2,8 +2,8 @@
 
 use super::Watcher;
 use crate::guard::Shape;
-use crate::guard::index::Stride;
 use crate::guard::judge::{Bars, Suspect};
+use crate::guard::stride::Stride;
 
 /// Sentences are a loop by their seventh copy, and long passages by their third. A recursion's
 /// stack trace and a grid of zeros honestly repeat for thousands of bytes.
@@ -54,8 +54,8 @@ impl Watcher for Cycle {
             self.start = text.ceil_char_boundary(extend(bytes, self.period, stride.start, floor));
         }
         let shape = match self.period {
-            ..=FLOOD => Shape::Flood,
-            ..=CHANT => Shape::Chant,
+            period if period <= FLOOD => Shape::Flood,
+            period if period <= CHANT => Shape::Chant,
             _ => Shape::Cycle,
         };
         let (start, unit) = (self.start, self.period);

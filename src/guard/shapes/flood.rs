@@ -2,9 +2,9 @@
 
 use super::Watcher;
 use crate::guard::Shape;
-use crate::guard::index::{Echoes, Stride};
 use crate::guard::judge::{Bars, Suspect};
 use crate::guard::stretch::Stretch;
+use crate::guard::stride::{Echoes, Stride};
 
 /// In characters. Rules and borders run to about 200 columns, and a drawing to thousands.
 const BARS: Bars = Bars { rounds: 0, registers: [(190, 0), (800, 0), (3000, 0), (20_000, 0)] };

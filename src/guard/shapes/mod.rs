@@ -11,9 +11,9 @@ mod list;
 mod rut;
 mod shuffle;
 
-use super::index::Stride;
 use super::judge::Suspect;
 use super::onset;
+use super::stride::Stride;
 use crate::config::Settings;
 
 /// Bytes to look back for an onset: before a verdict, and after one, when it may be as far back as

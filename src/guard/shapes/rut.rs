@@ -3,9 +3,9 @@
 
 use super::Watcher;
 use crate::guard::Shape;
-use crate::guard::index::Stride;
 use crate::guard::judge::{Bars, Suspect};
 use crate::guard::stretch::Stretch;
+use crate::guard::stride::Stride;
 
 /// What each new gram costs, in bytes. A template with one new word in 300 bytes stays clear.
 const NEWS: usize = 24;

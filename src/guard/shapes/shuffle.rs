@@ -2,9 +2,9 @@
 
 use super::Watcher;
 use crate::guard::Shape;
-use crate::guard::index::{Echoes, Stride};
 use crate::guard::judge::{Bars, Suspect};
 use crate::guard::stretch::Stretch;
+use crate::guard::stride::{Echoes, Stride};
 
 /// A long sentence counts as no more than this many bytes, so a few of them prove nothing.
 const MOST: usize = 60;

@@ -62,15 +62,28 @@ fn a_number_that_asks_for_nothing_changes_nothing() {
         "这个接口调用 1000 次后会报错，给我看看",
         "把超卖修掉，并发测试重复跑 200 遍。",
         "列出 50 条健康建议",
+        "做好之后把服务写到 8080 端口，好吗？日志有 5000 行",
+        "I need help. The build hangs forever and fails 500 times a day.",
     ];
-    for text in [chant(300, FILLERS, "。\n"), "我先看一下这个文件的内容。".repeat(100)]
-    {
+    let texts = [
+        chant(300, FILLERS, "。\n"),
+        chant(300, &["好", "做", "写"], "。"),
+        "我先看一下这个文件的内容。".repeat(100),
+    ];
+    for text in texts {
         let unasked = asked("", Channel::Text, &text);
         assert!(unasked.is_some());
         for prompt in prompts {
             assert_eq!(asked(prompt, Channel::Text, &text), unasked, "{prompt}");
         }
     }
+}
+
+#[test]
+fn a_port_is_no_count_of_rows() {
+    let text = "x = x + 1;\n".repeat(600);
+    assert!(asked("Make it listen on 8080", Channel::Text, &text).is_some());
+    assert_eq!(asked("Generate 600 lines of filler code", Channel::Text, &text), None);
 }
 
 #[test]
