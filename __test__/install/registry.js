@@ -3,20 +3,12 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
-import { createServer } from 'node:net'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { cached, run, toolchain } from '../../scripts/tools.js'
+import { freePort } from '../support/port.js'
 
 const VERDACCIO = '6.10.4'
-
-async function freePort() {
-  const server = createServer()
-  await once(server.listen(0, '127.0.0.1'), 'listening')
-  const { port } = server.address()
-  await once(server.close(), 'close')
-  return port
-}
 
 export async function startRegistry() {
   const { node, env } = toolchain()

@@ -2,24 +2,16 @@
 
 import { once } from 'node:events'
 import { existsSync } from 'node:fs'
-import { createServer } from 'node:net'
 import { delimiter, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { chromium } from 'playwright-core'
+import { freePort } from './port.js'
 
 function findChromium() {
   const candidates = process.env.PATH.split(delimiter).flatMap(folder => ['chromium', 'chromium-browser'].map(name => join(folder, name)))
   const found = process.env.CHROMIUM ?? candidates.find(path => existsSync(path))
   if (!found) throw new Error('Chromium is not on the PATH: install it, or set CHROMIUM to its program')
   return found
-}
-
-async function freePort() {
-  const server = createServer()
-  await once(server.listen(0, '127.0.0.1'), 'listening')
-  const { port } = server.address()
-  await once(server.close(), 'close')
-  return port
 }
 
 /** Starts the web profile of `dsh` against the model at `modelUrl`, and opens its chat. */

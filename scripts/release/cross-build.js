@@ -39,9 +39,9 @@ const tools = cached(`cross-rust-${RUST}-zig-${ZIG}`, folder => {
 })
 
 /**
- * How a target is built. `cargoTarget` is what is really compiled for.
+ * How a target is built: `cargoTarget` is what is really compiled for, `options` go to cargo and `flags` to rustc.
  * @param {string} triple
- * @returns {{ command: string, cargoTarget: string, suffix?: string, library: string, flags?: string[] }}
+ * @returns {{ command: string, cargoTarget: string, suffix?: string, library: string, flags?: string[], options?: string[] }}
  */
 function recipe(triple) {
   const name = manifest.napi.binaryName.replaceAll('-', '_')
@@ -49,8 +49,9 @@ function recipe(triple) {
   if (triple.endsWith('-msvc')) return { command: 'zigbuild', cargoTarget: triple.replace(/msvc$/, 'gnullvm'), library: `${name}.dll` }
   // Zig's own linker would ask for macOS 15.
   if (triple.endsWith('-darwin')) {
-    const flags = ['-Clinker=rust-lld', `-Clink-args=-install_name @rpath/lib${name}.dylib`]
-    return { command: 'build', cargoTarget: triple, library: `lib${name}.dylib`, flags }
+    const library = `lib${name}.dylib`
+    const options = ['--config', `target.${triple}.linker="rust-lld"`]
+    return { command: 'build', cargoTarget: triple, library, options, flags: [`-Clink-args=-install_name @rpath/${library}`] }
   }
   const linux = { command: 'zigbuild', cargoTarget: triple, library: `lib${name}.so` }
   return triple.endsWith('-musl') ? { ...linux, flags: ['-Ctarget-feature=-crt-static'] } : { ...linux, suffix: `.${OLDEST_GLIBC}` }
@@ -59,13 +60,13 @@ function recipe(triple) {
 /** @param {typeof TARGETS[number]} target */
 function crossBuild({ triple, platform, file }) {
   console.error(`Building ${platform}…`)
-  const { command, cargoTarget, suffix = '', library, flags = [] } = recipe(triple)
-  const buildStd = !WITH_STD.includes(triple)
+  const { command, cargoTarget, suffix = '', library, flags = [], options = [] } = recipe(triple)
+  const std = WITH_STD.includes(triple) ? [] : ['-Zbuild-std=std,panic_unwind']
   const output = join(root, 'target', 'cross')
   // Panic messages hold source paths, which would name the builder's folders.
   const remapped = [process.env.CARGO_HOME ?? join(homedir(), '.cargo'), tools].map(folder => `--remap-path-prefix=${folder}=`)
   rmSync(join(binaries, file), { force: true })
-  run('cargo', [command, '--release', '--locked', '--quiet', '--target', cargoTarget + suffix, ...(buildStd ? ['-Zbuild-std=std,panic_unwind'] : [])], {
+  run('cargo', [command, '--release', '--locked', '--quiet', '--target', cargoTarget + suffix, ...options, ...std], {
     env: {
       ...process.env,
       PATH: [join(tools, 'rust', 'bin'), join(tools, 'zig', 'bin'), process.env.PATH].join(delimiter),

@@ -49,7 +49,7 @@ function stage(folder, version, targets) {
   writeFileSync(path, `${JSON.stringify({ ...kept, version, napi }, null, 2)}\n`)
   for (const { platform } of targets) {
     cpSync(join(root, 'npm', platform), join(staged, 'npm', platform), { recursive: true })
-    if (existsSync(join(root, 'LICENSE'))) cpSync(join(root, 'LICENSE'), join(staged, 'npm', platform, 'LICENSE'))
+    cpSync(join(root, 'LICENSE'), join(staged, 'npm', platform, 'LICENSE'))
   }
   return staged
 }
