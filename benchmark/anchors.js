@@ -1,11 +1,11 @@
-// The anchors that a corpus gives: their volume, and the seeded samples that docs/anchors.md labels.
-// Usage: node benchmark/anchors.js CORPUS_FOLDER [volume | anchors | steps]
+// The anchors that a corpus gives: their volume, their cost, and the seeded samples that docs/anchors.md labels.
+// Usage: node benchmark/anchors.js CORPUS_FOLDER [volume | speed | anchors | steps]
 
 import { createHash } from 'node:crypto'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { native } from '../js/native.js'
-import { readRecords, table } from './measure.js'
+import { healthyText, readRecords, table, timeAll } from './measure.js'
 import { playStep } from './replay.js'
 
 /** @import { Step } from './replay.js' */
@@ -20,18 +20,19 @@ const STEPS = 160
 const MIN_REASONING = 250
 
 const [folder, report = 'volume'] = process.argv.slice(2)
-const reports = /** @type {Record<string, () => void>} */ ({ volume, anchors: sampleAnchors, steps: sampleSteps })
+const reports = /** @type {Record<string, () => unknown>} */ ({ volume, speed, anchors: sampleAnchors, steps: sampleSteps })
 if (!folder || !Object.hasOwn(reports, report)) {
-  console.error('Usage: node benchmark/anchors.js CORPUS_FOLDER [volume | anchors | steps]')
+  console.error('Usage: node benchmark/anchors.js CORPUS_FOLDER [volume | speed | anchors | steps]')
   process.exit(2)
 }
 
 const { Plugin, Session } = native()
 // With no reminder or nudge to share it, a message that holds anchors holds nothing else.
-const plugin = new Plugin(JSON.stringify({ enableThinkBudget: false, maxStalledSteps: 0 }))
+const quiet = { enableThinkBudget: false, maxStalledSteps: 0 }
+const withAnchors = new Plugin(JSON.stringify(quiet))
 /** @type {{ id: string, steps: Step[] }[]} */
 const sessions = readRecords(join(folder, 'sessions.jsonl.gz'))
-reports[report]()
+await reports[report]()
 
 function volume() {
   const messages = sessions.flatMap(({ steps }) => replay(steps))
@@ -41,6 +42,21 @@ function volume() {
     ['Reasoning characters', 'Messages', 'Anchors', 'Message characters', 'Added, %'],
     [reasoning, messages.length, messages.flatMap(anchorsIn).length, added, (added * 100) / reasoning],
   ])
+}
+
+/** What a step costs with anchors, less what it costs without. */
+async function speed() {
+  const source = healthyText(join(folder, 'traces.jsonl.gz'))
+  const without = new Plugin(JSON.stringify({ ...quiet, enableToolInject: false }))
+  const rows = []
+  for (const language of /** @type {const} */ (['en', 'zh'])) {
+    for (const size of [4_000, 40_000]) {
+      const steps = onlyStep(source(language, size))
+      const { on, off } = await timeAll({ on: () => replay(steps), off: () => replay(steps, without) }, 400)
+      rows.push([language, size, (on - off) / 1000])
+    }
+  }
+  table('Time to extract', [['Language', 'Characters', 'µs'], ...rows])
 }
 
 function sampleAnchors() {
@@ -74,7 +90,7 @@ function sampleSteps() {
  * The messages with anchors that a session of these steps gets.
  * @param {Step[]} steps
  */
-function replay(steps) {
+function replay(steps, plugin = withAnchors) {
   const session = new Session(plugin, 'anchors', 'en')
   const messages = steps.flatMap((step, at) => {
     if (step.user || at === 0) {
@@ -92,7 +108,12 @@ function replay(steps) {
  * @param {string} reasoning
  */
 function anchorsOf(reasoning) {
-  return replay([{ reasoning, calls: [{ name: 'read', arguments: '{}' }] }]).flatMap(anchorsIn)
+  return replay(onlyStep(reasoning)).flatMap(anchorsIn)
+}
+
+/** @param {string} reasoning */
+function onlyStep(reasoning) {
+  return [{ reasoning, calls: [{ name: 'read', arguments: '{}' }] }]
 }
 
 /** @param {string} message */

@@ -29,7 +29,7 @@ impl Standing<'_> {
     fn has_lapsed(&self, hesitations: usize, sentences: usize) -> bool {
         /// Later hesitations that an ordinary claim outlasts.
         const OUTLASTS: usize = 5;
-        /// Those that a cause, or a claim about a named thing, outlasts.
+        /// Those that a claim about a named thing outlasts.
         const SPECIFIC_OUTLASTS: usize = 20;
         /// Sentences past which a text argues a case, and any one "because" is the weighing of a
         /// side.
@@ -40,7 +40,8 @@ impl Standing<'_> {
         let later = hesitations - self.hesitations;
         let has = |cues| self.claim.gist.cues.intersects(cues);
         match self.claim.strength {
-            Strength::Cause => later > SPECIFIC_OUTLASTS,
+            // The notice after a cut needs it most when the reasoning that followed was long.
+            Strength::Cause => false,
             _ if has(Cues::NAME) && sentences <= DRAFT => later > SPECIFIC_OUTLASTS,
             Strength::Settled | Strength::Derived => later > OUTLASTS,
             _ if has(Cues::FAULT) && self.position <= ARGUMENT => later > OUTLASTS,

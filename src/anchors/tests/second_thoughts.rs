@@ -49,5 +49,8 @@ fn the_real_cause_replaces_the_earlier_one() {
 fn a_step_of_a_long_deliberation_lapses() {
     let step = "The second route is cheaper because the toll bridge is closed. ";
     assert_gives(&[(step, step.trim_end())]);
-    assert_silent(&[&format!("{step}{}", "Maybe a ferry runs. ".repeat(8))]);
+    let musing = "Maybe a ferry runs. ".repeat(40);
+    assert_silent(&[&format!("{step}{musing}")]);
+    let cause = "The root cause is a stale timetable.";
+    assert_gives(&[(&format!("{cause} {musing}"), cause)]);
 }
