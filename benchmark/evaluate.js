@@ -2,11 +2,11 @@
 // `npm run build`. A line holds {id, text, label, channel, lang, shape, onset, period, prompt?, repo?}.
 
 import { execFileSync } from 'node:child_process'
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { gunzipSync } from 'node:zlib'
+import { median, readRecords, table } from './measure.js'
 
 /**
  * Offsets and lengths are in code points.
@@ -42,31 +42,19 @@ const NEAR = 200
 /** The default of `maxReasoningTokens`, which `check` does not apply. */
 const CEILING = 96_000
 
-/** @param {string} path @returns {Result[]} */
-function check(path) {
-  const data = path.endsWith('.gz') ? gunzipSync(readFileSync(path)) : readFileSync(path)
+/** @param {Trace[]} traces @returns {Result[]} */
+function check(traces) {
   const directory = mkdtempSync(join(tmpdir(), 'cot-guard-'))
   try {
     const plain = join(directory, 'traces.jsonl')
-    writeFileSync(plain, data)
+    writeFileSync(plain, traces.map(trace => `${JSON.stringify(trace)}\n`).join(''))
     const cli = fileURLToPath(new URL('../js/cli.js', import.meta.url))
-    const verdicts = parseLines(execFileSync(process.execPath, [cli, 'check', '--json', plain], { maxBuffer: Infinity }))
-    return parseLines(data).map((trace, index) => ({ ...trace, cut: verdicts[index].cut }))
+    const output = execFileSync(process.execPath, [cli, 'check', '--json', plain], { encoding: 'utf8', maxBuffer: Infinity })
+    const verdicts = output.split('\n')
+    return traces.map((trace, index) => ({ ...trace, cut: JSON.parse(verdicts[index]).cut }))
   } finally {
     rmSync(directory, { recursive: true })
   }
-}
-
-/** @param {Buffer} data */
-function parseLines(data) {
-  const lines = data.toString().split('\n')
-  return lines.filter(line => line.trim()).map(line => JSON.parse(line))
-}
-
-/** @param {number[]} values */
-function median(values) {
-  const sorted = values.toSorted((a, b) => a - b)
-  return sorted.length ? Math.round((sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2) : '-'
 }
 
 /** @param {string} text */
@@ -90,7 +78,7 @@ function score(results) {
     caught: cutOf('loop'),
     early: caught.length - delays.length,
     'at end': caught.filter(({ at, text }) => at === [...text].length).length,
-    delay: median(delays),
+    delay: median(delays) ?? '-',
     trimmed: caught.filter(({ keep, onset, period }) => Math.abs(keep - onset) <= Math.max(NEAR, period ?? 0)).length,
     'healthy cut': cutOf('healthy'),
     'gray cut': cutOf('gray'),
@@ -109,16 +97,17 @@ const GROUPS = {
 
 /** @param {Result[]} results */
 function printTable(results) {
+  /** @type {(string | number)[][]} */
   const rows = [['', ...Object.keys(score([]))]]
   for (const [group, keyOf] of Object.entries(GROUPS)) {
     for (const key of [...new Set(results.map(keyOf))].filter(Boolean).toSorted()) {
-      rows.push([`${group} ${key}`, ...Object.values(score(results.filter(result => keyOf(result) === key))).map(String)])
+      rows.push([`${group} ${key}`, ...Object.values(score(results.filter(result => keyOf(result) === key)))])
     }
   }
-  for (const [name, ...cells] of rows) console.log(name.padEnd(20) + cells.map(cell => cell.padStart(12)).join(''))
+  table('Detection', rows)
   console.log(`
 early: cut more than ${NEAR} characters before the onset. at end: cut only once the text had ended.
-delay: median characters from the onset to the cut, early ones aside.
+delay: median characters from the onset to the cut (the later of two middle ones), early cuts aside.
 trimmed: kept up to within ${NEAR} characters or one period of the onset.`)
 }
 
@@ -134,7 +123,7 @@ if (process.argv.length !== 3) {
   console.error('usage: node benchmark/evaluate.js FILE.jsonl[.gz]')
   process.exit(2)
 }
-const results = check(process.argv[2])
+const results = check(readRecords(process.argv[2]))
 const healthy = results.filter(({ label }) => label === 'healthy')
 printTable(results)
 printList('Loops missed', results.filter(({ label, cut }) => label === 'loop' && !cut))
