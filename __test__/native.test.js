@@ -31,7 +31,7 @@ function load(t, { packaged, LC_ALL = 'en_US.UTF-8', prelude = '' }) {
 }
 
 test('the loader, the build targets and npm/ name the same platforms, at this version', () => {
-  assert.deepEqual(readdirSync(join(root, 'npm')).sort(), PREBUILT.toSorted())
+  assert.deepEqual(readdirSync(join(root, 'npm')).toSorted(), PREBUILT.toSorted())
   assert.equal(napi.targets.length, PREBUILT.length)
   for (const name of PREBUILT) assert.equal(manifestIn('npm', name).version, version)
 })

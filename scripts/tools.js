@@ -85,7 +85,7 @@ export function dshCommand(version) {
   })
   const runtime = join(folder, 'deepseek_harness_runtime', 'runtime')
   // Its helpers have the same name with a suffix, so it is the shortest.
-  const [program] = readdirSync(runtime).filter(name => name.startsWith('deepseek-harness')).sort((a, b) => a.length - b.length)
+  const [program] = readdirSync(runtime).filter(name => name.startsWith('deepseek-harness')).toSorted((a, b) => a.length - b.length)
   return [join(runtime, program)]
 }
 
