@@ -61,6 +61,19 @@ for (const version of versions) {
       assert.deepEqual([status, requests.length], [0, 5])
     })
 
+    test("a subagent's loop is cut too", async () => {
+      const delegate = { name: 'subagent', arguments: { description: 'look', prompt: '查一下库存代码。', run_in_background: false } }
+      const isChild = request => !request.messages.some(({ text }) => text.includes(TASK))
+      // DSH 0.2 runs a subagent beside its parent, which therefore takes its time.
+      const script = (request, n) => {
+        if (isChild(request)) return notices(request).length > 0 ? { text: '查完了。' } : LOOP
+        return n === 0 ? { calls: [delegate] } : { ...DONE, pauseMs: 400 }
+      }
+      const { stdout, requests } = await dsh.turn(TASK, script)
+      assert.equal(stdout, `${ANSWER}\n`)
+      assert.deepEqual(requests.filter(request => notices(request).length > 0).map(isChild), [true])
+    })
+
     test('a block pasted from an old plugin loads, and that plugin is named', async () => {
       const old = join(dsh.folder, 'dsh-repeat-guard', 'index.mjs')
       mkdirSync(dirname(old))

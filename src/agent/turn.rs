@@ -41,7 +41,7 @@ pub(super) struct Course {
     relapsed: bool,
     /// The next request is answered with this instead of the model.
     pub stop: Option<Stop>,
-    /// A stop was decided. One that is only observed would otherwise be reported at every step.
+    /// A stop was reported. One that is only observed would otherwise be reported at every step.
     stopped: bool,
 }
 
@@ -152,8 +152,8 @@ impl Turn {
 
         let (stall, tool_calls) = course.stall.end_step(&step.reasoning);
         if let Some(stop) = course.limit_reached(stall.steps, settings) {
+            course.stop = Some(stop);
             if !std::mem::replace(&mut course.stopped, true) {
-                course.stop = Some(stop);
                 said.events.push(Event::Stopped(stop));
             }
             // Without a notice the host would end the turn before the user is told why.
