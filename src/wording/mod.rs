@@ -1,5 +1,7 @@
 //! Everything said to the model or the user, in Chinese and English.
 
+#[cfg(test)]
+mod catalog;
 mod language;
 pub mod model;
 pub mod settings;
