@@ -119,7 +119,7 @@ export interface Route {
 }
 
 /** Runs one command on this process's standard streams, and returns the exit status. */
-export declare function runCli(args: Array<string>): number
+export declare function runCli(args: Array<string>, locale: string, nodePath: string, nodeVersion: string, platform: string): number
 
 /** The settings' JSON Schema. */
 export declare function settingsSchema(): Record<string, any>

@@ -7,8 +7,6 @@
 //! - [`replay`] feeds it texts and session logs, for the commands in [`cli`].
 //! - [`bindings`] is the only code that knows Node.
 
-#![cfg_attr(test, expect(dead_code, reason = "napi registers no export in a test build"))]
-
 mod agent;
 mod anchors;
 mod bindings;

@@ -1,46 +1,57 @@
-//! The command line.
+//! The command line: `scan`, `check` and `doctor`.
 
-use std::io::{self, BufRead, BufReader, Write};
+mod args;
+mod bar;
+mod check;
+pub mod doctor;
+mod home;
+mod profile;
+mod scan;
+mod settings;
+mod terminal;
+mod yaml;
 
-use clap::{Arg, ArgAction, Command};
-use encoding_rs_io::DecodeReaderBytesBuilder;
-use serde_json::json;
+use args::Call;
+pub use profile::{Flaw, Unreadable};
+pub use scan::Totals;
+use terminal::Terminal;
 
-use crate::config::Settings;
-use crate::replay::Sample;
+use crate::wording::Language;
 
-/// Runs one command and returns the exit status.
-pub fn run(args: Vec<String>) -> u8 {
-    let check = Command::new("check")
-        .arg(Arg::new("FILE").required(true).num_args(1..))
-        .arg(Arg::new("json").long("json").required(true).action(ArgAction::SetTrue));
-    let command = Command::new("dsh-cot-guard").no_binary_name(true).subcommand_required(true);
-    let matches = match command.subcommand(check).try_get_matches_from(args) {
-        Ok(matches) => matches,
-        Err(error) => {
-            let _ = error.print();
-            return if error.use_stderr() { 2 } else { 0 };
-        }
-    };
-    let files = matches.subcommand().and_then(|(_, check)| check.get_many::<String>("FILE"));
-    for file in files.into_iter().flatten() {
-        if let Err(error) = check_records(file) {
-            eprintln!("{file}: {error}");
-            return 1;
-        }
-    }
-    0
+/// What the Node process that runs the command knows about itself.
+pub struct Process {
+    pub locale: String,
+    pub node_path: String,
+    pub node_version: String,
+    pub platform: String,
 }
 
-fn check_records(path: &str) -> io::Result<()> {
-    let file = std::fs::File::open(path)?;
-    let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file);
-    let settings = Settings::default();
-    for line in BufReader::new(text).lines() {
-        let sample: Sample = serde_json::from_str(&line?)?;
-        let cut = sample.cut(&settings);
-        let cut = cut.map(|c| json!({"at": c.read_chars, "keep": c.kept_chars, "kind": c.cause}));
-        writeln!(io::stdout(), "{}", json!({"id": sample.id, "cut": cut}))?;
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Ran = 0,
+    /// A check failed, or an input could not be read.
+    Failed = 1,
+    WrongCall = 2,
+}
+
+/// Why a command cannot start or go on, in the user's language.
+struct Refusal(Status, String);
+
+/// Runs one command on the standard streams.
+pub fn run(args: Vec<String>, process: &Process) -> Status {
+    let language = Language::of_locale(&process.locale);
+    let mut terminal = Terminal::new(language);
+    let outcome = args::parse(args, language).and_then(|call| match call {
+        Call::Print(text) => {
+            terminal.line(text.trim_end());
+            Ok(())
+        }
+        Call::Scan(scan) => scan::run(&scan, &mut terminal),
+        Call::Check(check) => check::run(&check, &mut terminal),
+        Call::Doctor { profile } => doctor::run(profile.as_deref(), process, &mut terminal),
+    });
+    if let Err(Refusal(status, message)) = outcome {
+        terminal.complain(status, &message);
     }
-    Ok(())
+    terminal.finish()
 }

@@ -1,5 +1,24 @@
 //! Plain texts and session logs as events for the live state machine.
+//!
+//! A log passes through these stages. Those in brackets run ahead, on all cores:
+//!
+//! ```text
+//! input: batches of lines → [record: parse] → log: join into attempts → [attempt: detect] → replayer
+//! ```
 
-mod text;
+mod ahead;
+mod attempt;
+mod finding;
+mod input;
+mod json_text;
+mod log;
+mod record;
+mod replayer;
+mod sample;
+#[cfg(test)]
+mod tests;
 
-pub use text::Sample;
+pub use finding::{Excess, Finding, Kind};
+pub use input::{Batches, Fault, MAX_LINE_MIB, decoded, read_text};
+pub use replayer::{Passage, Replayed, Replayer};
+pub use sample::Sample;

@@ -2,6 +2,7 @@
 
 #[cfg(test)]
 mod catalog;
+pub mod cli;
 mod language;
 pub mod model;
 pub mod settings;

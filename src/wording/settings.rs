@@ -34,7 +34,7 @@ pub fn problem(language: Language, problem: &Problem) -> String {
     }
 }
 
-fn values(language: Language, expected: &Expected) -> String {
+pub fn values(language: Language, expected: &Expected) -> String {
     match expected {
         Expected::Boolean => say!(language, "布尔值 true 或 false", "a boolean, true or false"),
         Expected::Integer { min, max } => {

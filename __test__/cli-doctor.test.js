@@ -1,0 +1,127 @@
+// `doctor` on profiles that the real hosts made.
+
+import assert from 'node:assert/strict'
+import { existsSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
+import { delimiter, dirname, join } from 'node:path'
+import { after, before, suite, test } from 'node:test'
+import { cli, folderWith, snapshot } from './support/cli.js'
+import { Dsh, versions } from './support/dsh.js'
+import { ANSWER } from './support/texts.js'
+
+const ours = config => `- id: cot-guard\n  config: ${config}\n`
+const PATCH = 'profiles/headless/cordis.patch.yml'
+const MANIFEST = 'profiles/headless/package.json'
+
+for (const version of versions) {
+  suite(`doctor on DSH ${version}`, () => {
+    const dsh = new Dsh(version)
+    before(() => dsh.install())
+    after(() => dsh.remove())
+
+    /** Runs `act` while the home has these files, or lacks those that are null. */
+    async function withFiles(files, act) {
+      const write = ([name, content]) => {
+        mkdirSync(dirname(join(dsh.home, name)), { recursive: true })
+        // pnpm links a package's files to its store, which must stay as it is.
+        rmSync(join(dsh.home, name), { force: true })
+        if (content !== null) writeFileSync(join(dsh.home, name), content)
+      }
+      const read = name => (existsSync(join(dsh.home, name)) ? readFileSync(join(dsh.home, name)) : null)
+      const old = Object.keys(files).map(name => [name, read(name)])
+      Object.entries(files).forEach(write)
+      try {
+        return await act()
+      } finally {
+        old.forEach(write)
+      }
+    }
+    const run = env => cli(['doctor', '--profile', 'headless'], { env: { DSH_HOME: dsh.home, ...env } })
+    const doctor = (files, env) => withFiles(files, () => run(env))
+    const manifestWith = change => {
+      const manifest = JSON.parse(readFileSync(join(dsh.home, MANIFEST), 'utf8'))
+      manifest.dsh.profile.bundles = change(manifest.dsh.profile.bundles)
+      return JSON.stringify(manifest)
+    }
+
+    test('a good install passes, and nothing changes', () => {
+      const files = snapshot(dsh.home)
+      const { status, stdout } = cli(['doctor'], { env: { DSH_HOME: dsh.home } })
+      assert.equal(status, 0, stdout)
+      assert.match(stdout, /binary.*\n.*Node v[^]*bundles\n.*resolves.*\n.*valid.*\n.*maxTokens.*\n.*No other.*\n.*loop is cut/)
+      assert.match(run({ LC_ALL: 'zh_CN' }).stdout, /^通过[^]*没有发现问题/)
+      assert.deepEqual(snapshot(dsh.home), files)
+    })
+
+    test('each fault fails its own check, with a fix', async () => {
+      const installed = 'profiles/headless/node_modules/dsh-cot-guard'
+      const binary = readdirSync(join(dsh.home, installed, 'js')).find(name => name.endsWith('.node'))
+      for (const [files, expected, env] of [
+        [{ [MANIFEST]: manifestWith(bundles => bundles.slice(0, -1)) }, /not in the profile's bundles\n.*add dsh-cot-guard/],
+        [{ [`${installed}/package.json`]: null }, /does not resolve.*\n.*--profile headless install/],
+        [{ [`${installed}/js/${binary}`]: 'damaged' }, /does not load/],
+        [{ [`${installed}/js/host.js`]: null }, /does not load.*host\.js/],
+        [{ [PATCH]: '- insert: [{ id: cot-guard, name: dsh-cot-guard }]' }, /a second time/],
+        [{ [PATCH]: ours('{ maxResume: 2 }') }, /nearest valid key is maxResumes.*\n.*cordis\.patch\.yml/],
+        [{ [PATCH]: '- { id: dsh-cot-guard, config: { mode: act } }' }, /wrong place/],
+        [{ [PATCH]: '- { id: cot-guard, sensitivity: high }' }, /wrong place/],
+        [{ [PATCH]: Buffer.from(ours('{ phrases: [\xba\xc3] }'), 'latin1') }, /garbled/],
+        [{ [PATCH]: Buffer.from(`\ufeff${ours('{}')}`, 'utf16le') }, /will not start.*UTF-16/],
+        [{ [PATCH]: `[]\n${ours('{}')}` }, /will not start.*line 2/],
+        [{ [PATCH]: '# Nothing.\n' }, /will not start.*list/],
+        [{ [MANIFEST]: `\ufeff${manifestWith(bundles => bundles)}` }, /will not start.*BOM/],
+        [{ [PATCH]: '- { id: cot-guard, disabled: true }' }, /not cut, because of disabled: true/],
+        [{ 'cordis.patch.yml': ours('{ enabled: false }') }, /not cut, because of enabled: false/],
+        [{}, /not cut, because of DSH_COT_GUARD=off/, { DSH_COT_GUARD: 'off' }],
+      ]) {
+        const { status, stdout } = await doctor(files, env)
+        assert.match(stdout, expected)
+        assert.deepEqual([status, stdout.match(/^FAIL .*\n +Fix: /gm).length], [1, 1], stdout)
+      }
+    })
+
+    test('maxTokens is the one that DSH sends', async () => {
+      const limit = config => [{ id: 'llm-deepseek', config }]
+      for (const [others, files] of [
+        [[], {}],
+        [limit({ maxTokens: 32_000 }), {}],
+        [limit({ maxTokens: 32_000 }), { 'cordis.patch.yml': JSON.stringify(limit({ thinking: 'enabled' })) }],
+        [limit({ maxTokens: 200_000 }), { 'settings.yaml': 'llm-deepseek:\n  maxTokens: 7000\n' }],
+        [[...limit({ models: [{ id: 'a', maxTokens: 100 }, { id: 'b', maxTokens: 96_000 }] }), { id: 'agent-default-model', config: { provider: 'deepseek-official', model: 'b' } }], {}],
+      ]) {
+        await withFiles(files, async () => {
+          dsh.configure(undefined, others)
+          const { status, stdout } = run()
+          const sent = (await dsh.turn('Hello.', [{ text: ANSWER }], { others })).requests[0].body.max_tokens
+          assert.ok(stdout.includes(`maxTokens of deepseek-official (${sent})`), stdout)
+          assert.equal(status, sent > 96_000 ? 0 : 1)
+        })
+      }
+      dsh.configure()
+    })
+
+    test("other guards' settings come back as a block of ours", async () => {
+      const { status, stdout } = await doctor({
+        [MANIFEST]: manifestWith(bundles => [...bundles, 'dsh-repeat-guard', 'dsh-cot-anchor']),
+        [PATCH]: `${ours('{ maxResumes: !!js 1 + 1 }')}- { id: dsh-cot-anchor, config: { maxPoints: 9 } }
+- insert: [{ id: tb, name: 'file:///x/dsh-think-budget/index.js', config: { enabled: false, cooldownSteps: 4 } }]`,
+        'settings.yaml': 'repeat-guard:\n  fragments: [好。]\n  count: 12\n',
+        'storages/cot-anchor.json': '{ "maxPoints": 5, "anchorInjectionMode": "disable", "enableToolInject": true }',
+      })
+      assert.equal(status, 1)
+      assert.match(stdout, /remove dsh-repeat-guard dsh-think-budget dsh-cot-anchor\n[^]*no equivalent here: count\n/)
+      const [block] = stdout.match(/^- id: cot-guard\n( .*\n)+/m)
+      const lines = block.trim().split('\n').slice(2).map(line => line.trim())
+      assert.deepEqual(lines.toSorted(), ['cooldownSteps: 4', 'enableThinkBudget: false', 'enableToolInject: false', 'maxAnchors: 5', 'maxResumes: !!js "1 + 1"', 'phrases: ["好。"]'])
+      assert.equal((await doctor({ [PATCH]: block })).status, 0)
+    })
+  })
+}
+
+test('doctor without a profile says where it looked, and which DSH is on the PATH', t => {
+  const windows = process.platform === 'win32'
+  const folder = folderWith(t, {})
+  writeFileSync(join(folder, windows ? 'dsh.cmd' : 'dsh'), windows ? '@echo 9.8.7' : '#!/bin/sh\necho 9.8.7', { mode: 0o755 })
+  const { status, stdout } = cli(['doctor'], { env: { DSH_HOME: folder, PATH: folder + delimiter + process.env.PATH } })
+  assert.equal(status, 1)
+  assert.match(stdout, /DSH 9\.8\.7\nFAIL {2}There is no profile in .*profiles\n +Fix: /)
+})

@@ -1,0 +1,127 @@
+// `scan` on folders of logs, and on what the real hosts write.
+
+import assert from 'node:assert/strict'
+import { readFileSync, truncateSync } from 'node:fs'
+import { join } from 'node:path'
+import { test } from 'node:test'
+import { cli, folderWith, snapshot } from './support/cli.js'
+import { Dsh, versions } from './support/dsh.js'
+import { logText } from './support/logs.js'
+import { ANSWER, THOUGHT, chant, prose } from './support/texts.js'
+
+const LOOP = THOUGHT + chant(300)
+const looping = (id, { version = 4, reasoning = LOOP } = {}) => logText(version, id, [{ user: '修一下超卖', reasoning, text: ANSWER }])
+const sessions = ({ records }) => records.map(({ session }) => session)
+const { cut: CUT } = cli(['check', '--json'], { input: LOOP }).records[0]
+
+test('with no path it reads the home, worst first, with totals last', t => {
+  const user = folderWith(t, {
+    '.dsh/sessions/--a--/1/session.jsonl': looping('short', { version: 0 }),
+    '.dsh/sessions/--a--/2/session.v3.jsonl': looping('long', { version: 3, reasoning: THOUGHT + chant(900) }),
+    '.dsh/sessions/--b--/3/session.v4.jsonl': looping('healthy', { reasoning: THOUGHT }),
+  })
+  const before = snapshot(user)
+  for (const env of [{ DSH_HOME: join(user, '.dsh') }, { DSH_HOME: ' ', HOME: user, USERPROFILE: user }, { DSH_HOME: '~/.dsh', HOME: user, USERPROFILE: user }]) {
+    const found = cli(['scan', '--json'], { env })
+    assert.deepEqual([found.status, sessions(found)], [0, ['long', 'short']])
+    assert.partialDeepStrictEqual(found.records[1], { ...CUT, turn: 1, step: 1, length: LOOP.length, savedChars: LOOP.length - CUT.at })
+  }
+  assert.match(cli(['scan', user]).stdout, /long, turn 1, step 1\n[^]*short, turn 1[^]*Totals: sessions 3, turns 3, steps 3\n {2}Loops 2,.*\n.*\n.*tokens\n$/)
+  assert.deepEqual(snapshot(user), before)
+})
+
+test('a session counts once, in its newest format', t => {
+  const cwd = folderWith(t, { 'a/session.jsonl': looping('old'), 'a/session.v10.jsonl': looping('new'), 'a/session.v4.jsonl': looping('old') })
+  for (const paths of [['.'], ['a', '.', 'a/session.v10.jsonl'], ['a/session.jsonl', 'a/session.v10.jsonl']]) {
+    assert.deepEqual(sessions(cli(['scan', '--json', ...paths], { cwd })), ['new'])
+  }
+})
+
+test('what cannot be read is named, and the rest is read', t => {
+  const cwd = folderWith(t, {
+    'a/session.jsonl.zstd': Buffer.from('28b52ffd0058ffffffffffff', 'hex'),
+    'b/复制 的.jsonl': Buffer.from(`\ufeff${looping('copy').replaceAll('\n', '\r\n')}`, 'utf16le'),
+    'c/session.jsonl': 'not a log\n',
+    'd/session.jsonl.zstd': '',
+    'events.jsonl': '{"kind":"loaded"}\n',
+    'store.db': 'SQLite format 3\0',
+  })
+  const found = cli(['scan', '--json', '.', 'store.db', 'missing'], { cwd })
+  assert.deepEqual([found.status, sessions(found)], [1, ['copy']])
+  assert.match(found.stderr, /^.*missing: no such.*\n.*a.session.jsonl.zstd: .*corrupt.*\n.*c.session.jsonl: not a DSH session log.*\n.*store.db: .*SQLite.*\n$/)
+})
+
+test('a home without sessions is no failure', () => {
+  const { status, stderr } = cli(['scan'])
+  assert.equal(status, 0)
+  assert.match(stderr, /No session logs in .*sessions/)
+})
+
+test('settings come from a profile, and --set outranks them', t => {
+  const DSH_HOME = folderWith(t, {
+    'sessions/--a--/1/session.v4.jsonl': logText(4, 's', [{ user: 'Go.', reasoning: prose(4000), text: ANSWER }]),
+    'profiles/web/package.json': '{}',
+    'profiles/web/cordis.patch.yml': '- id: cot-guard\n  config:\n    maxReasoningTokens: 300\n    maxResumes: !!js 1 + 1\n',
+  })
+  const scan = (...args) => cli(['scan', '--json', ...args], { env: { DSH_HOME } })
+  assert.deepEqual(scan().records, [])
+  const { status, records, stderr } = scan('--profile', 'web')
+  assert.deepEqual([status, records.map(({ kind, readChars, at }) => [kind, readChars, at])], [0, [['ceiling', 1000, undefined]]])
+  assert.match(stderr, /maxResumes is a !!js expression/)
+  assert.equal(scan('--profile', 'web', '--set', 'maxreasoningtokens=600', '--set', 'phrases=[好。, OK.]').records[0].readChars, 2000)
+  assert.match(scan('--profile', 'wbe').stderr, /no profile wbe .* it has: web/)
+})
+
+test('an export is read by check, and never costs another file', t => {
+  const cwd = folderWith(t, { 'sessions/--a--/1/session.v4.jsonl': looping('s'), 'copy.jsonl': looping('copy'), 'notes.txt': 'Mine.' })
+  const scan = (...args) => cli(['scan', '--export', ...args], { cwd, env: { DSH_HOME: cwd } })
+  const before = snapshot(cwd)
+  for (const target of ['sessions/--a--/1/session.v4.jsonl', 'sessions/new.jsonl', 'session.v5.jsonl', 'copy.jsonl', 'notes.txt']) {
+    assert.equal(scan(target).status, 2, target)
+  }
+  assert.deepEqual(snapshot(cwd), before)
+
+  const cuts = () => cli(['check', '--json', 'out.jsonl'], { cwd }).records.map(({ cut }) => cut)
+  assert.match(scan('out.jsonl', '--all').stderr, /holds conversation text/)
+  assert.deepEqual(cuts(), [CUT, null])
+  assert.equal(scan('out.jsonl').status, 0)
+  assert.deepEqual(cuts(), [CUT])
+  assert.partialDeepStrictEqual(JSON.parse(readFileSync(join(cwd, 'out.jsonl'), 'utf8')), { text: LOOP, channel: 'reasoning', prompt: '修一下超卖' })
+})
+
+test('no control character of a log reaches the terminal', t => {
+  const nasty = '\x1b]0;x\x07\x9b2J\u202e\r'
+  const cwd = folderWith(t, { 'a.jsonl': `${looping(`id${nasty}`, { reasoning: `好${nasty}。\n`.repeat(400) })}{"type":"turn/start","data":${JSON.stringify(nasty)}}\n` })
+  for (const args of [['scan', '.', '--export', 'out.jsonl'], ['scan', '.', '--json'], ['check', 'out.jsonl'], ['check', 'out.jsonl', '--json']]) {
+    const { stdout, stderr } = cli(args, { cwd })
+    assert.match(stdout, /id.*2J/)
+    assert.doesNotMatch((stdout + stderr).replaceAll('\n', ''), /[\p{Cc}\u202e]/u)
+  }
+})
+
+for (const version of versions) {
+  test(`the logs of DSH ${version}`, async t => {
+    const dsh = await new Dsh(version).install()
+    t.after(() => dsh.remove())
+    const glob = { reasoning: '再看一下。', calls: [{ name: 'glob', arguments: { pattern: '*.go' } }] }
+    await dsh.turn('修一下超卖', [{ ...glob, reasoning: LOOP }, ...Array.from({ length: 7 }, () => glob), { text: ANSWER }], { env: { DSH_COT_GUARD: 'off' } })
+    await dsh.turn('修一下超卖', [{ reasoning: LOOP }, glob, { text: LOOP }, { reasoning: LOOP }], { config: { maxResumes: 1 } })
+
+    const scan = () => cli(['scan', '--json'], { env: { DSH_HOME: dsh.home } })
+    const { status, records, stderr } = scan()
+    assert.deepEqual([status, stderr, records.length], [0, '', 6])
+    assert.partialDeepStrictEqual(records, [
+      { ...CUT, step: 1, length: LOOP.length },
+      { kind: 'stalled', steps: 7, same: 'calls', stopped: false },
+      { kind: 'no-conclusion-streak', step: 3, steps: 8 },
+      { kind: 'cut', step: 3, channel: 'text', recovered: false },
+      { kind: 'cut', step: 4, shape: 'chant', recovered: false },
+      { kind: 'cut', step: 1, shape: 'chant', keptChars: CUT.keep, recovered: true },
+    ])
+
+    const { file } = records[0]
+    truncateSync(file, readFileSync(file).length - 20)
+    assert.deepEqual(scan().records[0], records[0])
+    assert.equal(scan().status, 0)
+  })
+}

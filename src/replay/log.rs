@@ -1,0 +1,211 @@
+//! A session log as what happened in it, read once and in order.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use tokio::runtime::Handle;
+use zrip_decode::streaming::FrameDecoder;
+
+use super::ahead::map_ahead;
+use super::attempt::{Attempt, Chunk, Place};
+use super::input::{Batch, Batches, Fault, Line, MAX_LINE_BYTES, as_text, decoded};
+use super::record::{Call, Header, Outcome, Record};
+use crate::agent::Finish;
+
+const ZSTD_MAGIC: &[u8] = &[0x28, 0xb5, 0x2f, 0xfd];
+const SQLITE_MAGIC: &[u8] = b"SQLite format 3\0";
+const READ_BYTES: usize = 64 << 10;
+
+/// `R` is a reply: first as it was logged, later as the detectors left it.
+pub enum Activity<R> {
+    Reply(R),
+    Other(Happening),
+}
+
+pub enum Happening {
+    Title(String),
+    User(String),
+    TurnStart(u32),
+    TurnEnd,
+    Call(Call),
+    Result(Outcome),
+    Fault(Fault),
+}
+
+pub type Activities = Vec<Activity<Attempt>>;
+
+/// The log's header, and its activities in batches.
+/// `progress` counts the bytes read from the file.
+pub fn read(
+    path: &Path,
+    workers: &Handle,
+    progress: &AtomicU64,
+) -> Result<(Header, impl Iterator<Item = Activities>), Fault> {
+    let mut batches = open(Counted(File::open(path)?, progress))?;
+    // DSH creates a log with its header in place, so one without it is damaged rather than torn.
+    let first = batches.next().ok_or(Fault::NotALog)??;
+    let line = first.lines().next().ok_or(Fault::NotALog)?;
+    let header = match serde_json::from_slice::<Header>(line.bytes) {
+        Ok(header) if header.kind == "session" => header,
+
+        Err(error) if !error.is_data() => return Err(Fault::NotALog),
+        _ => return Err(Fault::OtherJsonl),
+    };
+    let inherited_lines = if header.is_seeded { inherited_lines(path)? } else { 0 };
+    let first_seq = header.seed_length.unwrap_or(0);
+
+    let sized = std::iter::once(Ok(first)).chain(batches).map(|batch| {
+        let bytes = batch.as_ref().map_or(0, |batch| batch.bytes.len());
+        (batch, bytes)
+    });
+    let mut parsed = map_ahead(workers, sized, move |batch| match batch {
+        Err(fault) => vec![Err(fault)],
+        Ok(batch) => {
+            let own = batch.lines().filter(|line| line.number > inherited_lines);
+            own.filter_map(|line| parse(&line, first_seq)).collect()
+        }
+    });
+    let mut joiner = Joiner::default();
+    Ok((header, std::iter::from_fn(move || joiner.next(&mut parsed))))
+}
+
+fn open<'a>(file: impl Read + 'a) -> Result<impl Iterator<Item = Result<Batch, Fault>>, Fault> {
+    let mut file = BufReader::with_capacity(READ_BYTES, file);
+    let start = file.fill_buf()?;
+    if start.starts_with(SQLITE_MAGIC) {
+        return Err(Fault::Sqlite);
+    }
+    let compressed = start.iter().zip(ZSTD_MAGIC).all(|(a, b)| a == b);
+    let source: Box<dyn Read + 'a> = if compressed {
+        Box::new(FrameDecoder::with_limit(file, usize::MAX))
+    } else {
+        Box::new(decoded(file))
+    };
+    Ok(Batches::new(source))
+}
+
+/// The line of a fork's last mark. A fork of a fork has several, so this takes a pass of its own.
+fn inherited_lines(path: &Path) -> Result<u64, Fault> {
+    let finder = memchr::memmem::Finder::new("end-seed");
+    let last_in = |batch: Batch| {
+        let candidates = batch.lines().filter(|line| finder.find(line.bytes).is_some());
+        let is_mark = |line: &Line| matches!(parse(line, 0), Some(Ok((_, Record::InheritedEnd))));
+        candidates.filter(is_mark).last().map(|line| line.number)
+    };
+    Ok(open(File::open(path)?)?.flatten().filter_map(last_in).last().unwrap_or(0))
+}
+
+/// A record with the number of its line.
+type Parsed = Result<(u64, Record), Fault>;
+
+fn parse(line: &Line, first_seq: u64) -> Option<Parsed> {
+    let record = as_text(line.bytes, line.number).and_then(|text| {
+        Record::parse(text, first_seq).map_err(|error| Fault::BadJson { line: line.number, error })
+    });
+    match record {
+        Ok(record) => Some(Ok((line.number, record?))),
+        Err(fault) => line.ended.then_some(Err(fault)),
+    }
+}
+
+struct Counted<'a>(File, &'a AtomicU64);
+
+impl Read for Counted<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        let read = self.0.read(buffer)?;
+        self.1.fetch_add(read as u64, Ordering::Relaxed);
+        Ok(read)
+    }
+}
+
+/// Joins chunks into attempts.
+#[derive(Default)]
+struct Joiner {
+    open: Option<Attempt>,
+    /// The step whose chunks came last. In format 0 its message only repeats them.
+    streamed: Option<Place>,
+    ready: Activities,
+    ended: bool,
+}
+
+impl Joiner {
+    fn next(&mut self, batches: &mut impl Iterator<Item = Vec<Parsed>>) -> Option<Activities> {
+        if self.ended {
+            return None;
+        }
+        let Some(batch) = batches.next() else {
+            self.ended = true;
+            self.close();
+            return Some(std::mem::take(&mut self.ready));
+        };
+        for parsed in batch {
+            let (line, record) = match parsed {
+                Ok(parsed) => parsed,
+                Err(fault) => {
+                    self.ready.push(Activity::Other(Happening::Fault(fault)));
+                    continue;
+                }
+            };
+            self.take(record);
+            if self.open.take_if(|attempt| attempt.bytes > MAX_LINE_BYTES).is_some() {
+                self.ready.push(Activity::Other(Happening::Fault(Fault::LongReply { line })));
+                self.ended = true;
+                break;
+            }
+        }
+        Some(std::mem::take(&mut self.ready))
+    }
+
+    fn take(&mut self, record: Record) {
+        let happening = match record {
+            Record::Chunks(place, chunks) => {
+                self.streamed = Some(place);
+                return self.extend(place, chunks);
+            }
+            Record::Message { place, stream, kept, complete } => {
+                let repeats = self.streamed.take().is_some_and(|last| last.same_step(place));
+                self.extend(place, if stream.is_empty() && !repeats { kept } else { stream });
+                // The host takes a stream that just ends for one that finished.
+                if let Some(attempt) = self.open.as_mut().filter(|_| complete) {
+                    attempt.finish = Some(Finish::Normal);
+                }
+                return self.close();
+            }
+            Record::InheritedEnd => return,
+            // A title arrives in the middle of a stream.
+            Record::Title(title) => {
+                return self.ready.push(Activity::Other(Happening::Title(title)));
+            }
+            Record::User(text) => Happening::User(text),
+            Record::TurnStart(turn) => Happening::TurnStart(turn),
+            Record::TurnEnd => Happening::TurnEnd,
+            Record::Call(call) => Happening::Call(call),
+            Record::Result(outcome) => Happening::Result(outcome),
+        };
+        self.close();
+        self.ready.push(Activity::Other(happening));
+    }
+
+    fn extend(&mut self, place: Place, chunks: Vec<Chunk>) {
+        for chunk in chunks {
+            let is_over =
+                |open: &Attempt| !open.place.same_step(place) || open.is_restarted_by(&chunk);
+            if self.open.as_ref().is_some_and(is_over) {
+                self.close();
+            }
+            let finishes = matches!(chunk, Chunk::Finish(_));
+            let attempt = self.open.get_or_insert_with(|| Attempt::new(place));
+            attempt.place = place;
+            attempt.push(chunk);
+            if finishes {
+                self.close();
+            }
+        }
+    }
+
+    fn close(&mut self) {
+        self.ready.extend(self.open.take().map(Activity::Reply));
+    }
+}
