@@ -9,7 +9,8 @@
 
 mod agent;
 mod anchors;
-mod bindings;
+// Public because napi registers no export in a test build, where the crate would count as dead code.
+pub mod bindings;
 mod budget;
 mod cli;
 mod config;

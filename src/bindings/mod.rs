@@ -2,8 +2,8 @@
 //!
 //! Every export has `catch_unwind`: a panic must reach the shim as an exception, not abort the host.
 
-mod cli;
-mod plugin;
-mod replies;
-mod session;
-mod values;
+pub mod cli;
+pub mod plugin;
+pub mod replies;
+pub mod session;
+pub mod values;
