@@ -1,5 +1,5 @@
 // Whether turns that loop end by themselves, on a live model through the real DSH.
-// Usage: node benchmark/recovery.js BASE_URL PROMPTS.txt [TURNS]
+// Usage: node benchmark/recovery.js BASE_URL PROMPTS.txt [DSH_VERSION] [TURNS]
 // It takes prompts, one a line, until TURNS (20) of them have looped.
 
 import { readFileSync } from 'node:fs'
@@ -7,10 +7,10 @@ import { join } from 'node:path'
 import { Dsh } from '../__test__/support/dsh.js'
 import { readRecords, table } from './measure.js'
 
-const [url, promptFile, turns = 20] = process.argv.slice(2)
+const [url, promptFile, version = '0.2.1-rc.2', turns = 20] = process.argv.slice(2)
 const prompts = readFileSync(promptFile, 'utf8').split(/\r?\n/).filter(Boolean)
 
-const dsh = await new Dsh('0.2.1-rc.2').install()
+const dsh = await new Dsh(version).install()
 const rows = []
 try {
   for (const [at, prompt] of prompts.entries()) {
