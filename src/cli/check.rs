@@ -73,7 +73,9 @@ impl Checker<'_> {
                     _ if !self.terminal.is_open() => return Ok(()),
                     Ok(sample) => self.judge(&sample),
                     // These would come again on every line.
-                    Err(fault @ (Fault::IsALog | Fault::NotText { .. })) => return Err(fault),
+                    Err(fault @ (Fault::IsALog | Fault::NotLines | Fault::NotText { .. })) => {
+                        return Err(fault);
+                    }
                     Err(fault) => self.terminal.fault(path, &fault),
                 }
             }

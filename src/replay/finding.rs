@@ -81,7 +81,8 @@ impl Excess {
 /// The start of `text`, safe on a terminal.
 pub fn excerpt(text: &str) -> String {
     let shown = head(text, EXCERPT_CHARS);
-    one_line(shown) + if shown.len() < text.len() { "…" } else { "" }
+    // Built to size, as a scan holds one for every finding.
+    [one_line(shown).as_str(), if shown.len() < text.len() { "…" } else { "" }].concat()
 }
 
 impl Finding {

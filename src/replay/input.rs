@@ -6,7 +6,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use memchr::{memchr, memchr_iter, memrchr};
 
 /// The limit on a line, a reply and a text file. A reply of 256,000 tokens makes a line of 6 MiB.
-pub const MAX_LINE_MIB: usize = 32;
+pub const MAX_LINE_MIB: usize = 24;
 pub const MAX_LINE_BYTES: usize = MAX_LINE_MIB << 20;
 /// Large enough to be worth a trip to another thread, small enough to stay in a core's cache.
 const BATCH_BYTES: usize = 256 << 10;
@@ -37,6 +37,8 @@ pub enum Fault {
     NoText {
         line: u64,
     },
+    /// One JSON document, where a record on each line is expected.
+    NotLines,
     /// A session log was given to `check`.
     IsALog,
     NotALog,
@@ -63,7 +65,7 @@ pub fn read_text(source: impl Read) -> Result<String, Fault> {
     if bytes.len() > MAX_LINE_BYTES {
         return Err(Fault::LongText);
     }
-    Ok(as_text(&bytes, 1)?.replace("\r\n", "\n"))
+    Ok(as_text(&bytes, 1)?.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// `bytes`, which start on line `first_line`, if they are text.

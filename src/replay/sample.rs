@@ -41,6 +41,9 @@ impl Sample {
 
     /// A line of `{id, text, channel?, prompt?}`. Without an id, it is named by `file` and line.
     pub fn parse(line: &Line, file: &str) -> Result<Self, Fault> {
+        if line.number == 1 && matches!(line.bytes, [b'[', ..] | b"{") {
+            return Err(Fault::NotLines);
+        }
         let bad = |error| Fault::BadJson { line: line.number, error };
         let record: Record =
             serde_json::from_str(as_text(line.bytes, line.number)?).map_err(bad)?;

@@ -69,6 +69,11 @@ pub fn input(language: Language, path: &str, fault: &Fault) -> String {
             "第 {line} 行缺少字符串字段 \"text\"，已跳过",
             "line {line} has no string \"text\" and was skipped"
         ),
+        Fault::NotLines => say!(
+            language,
+            "这是 JSON 数组或多行 JSON；JSONL 应每行一个对象",
+            "this is a JSON array or multi-line JSON; JSONL has one object on each line"
+        ),
         Fault::IsALog => say!(
             language,
             "这是会话日志，请用 scan 读取",
