@@ -212,6 +212,7 @@ impl Index {
         self.stride.phrases.push(Phrase {
             start,
             length: end - start,
+            tag: tag(hash),
             is_speech: has_words && end - start > longest_value,
             ordinal,
             distance: known.then_some(seen.end.wrapping_sub(old.end) as usize),

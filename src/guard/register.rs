@@ -32,7 +32,8 @@ fn is_encoded(before: &str, sample: &str) -> bool {
     let has = |test: fn(&u8) -> bool| lead.as_bytes().iter().any(test);
     let cipher = unspaced(lead) && has(u8::is_ascii_uppercase) && has(u8::is_ascii_lowercase);
     let continues = cipher && !lead.ends_with('\n');
-    (continues || sample.starts_with("AAAA")) && unspaced(sample)
+    let in_alphabet = |byte: u8| byte.is_ascii_alphanumeric() || b"+/=-_\r\n".contains(&byte);
+    (continues || sample.starts_with("AAAA")) && sample.bytes().all(in_alphabet)
 }
 
 /// Whether the text from here on is announced as someone else's, by a colon or an open quote.

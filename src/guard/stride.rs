@@ -49,6 +49,8 @@ impl Echoes {
 pub struct Phrase {
     pub start: usize,
     pub length: usize,
+    /// The same for the same words, whatever their spacing and their number in a list.
+    pub tag: u32,
     /// It is made of words, and is more than one value in a row of them ("up, up, left").
     pub is_speech: bool,
     /// The first or next number of a list, if it opens with one. That does not make it new.

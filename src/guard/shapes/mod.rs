@@ -8,6 +8,8 @@ mod counter;
 mod cycle;
 mod flood;
 mod list;
+mod numerals;
+mod renumbered;
 mod rut;
 mod shuffle;
 
@@ -51,6 +53,8 @@ pub fn enabled(settings: &Settings) -> impl Iterator<Item = Box<dyn Watcher>> {
         settings.enable_repeat.then(new::<babble::Babble>),
         settings.enable_repeat.then(new::<rut::Rut>),
         settings.enable_number_runaway.then(new::<counter::Counter>),
+        settings.enable_number_runaway.then(new::<renumbered::Renumbered>),
+        settings.enable_number_runaway.then(new::<numerals::Numerals>),
         settings.enable_churn.then(new::<churn::Churn>),
     ];
     watchers.into_iter().flatten()

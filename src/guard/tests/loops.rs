@@ -126,3 +126,23 @@ fn the_same_thought_in_changing_words_is_churn() {
     let body = pieces(400, |_, dice| slots.map(|slot| dice.pick(slot)).concat());
     assert_cut(ENGLISH_THOUGHT, &body, Shape::Churn, 6000);
 }
+
+#[test]
+fn a_cycle_of_numbered_steps_is_cut() {
+    let steps = ["重启服务。\n   - 连接数：0", "发送请求。\n   - 连接数：1", "查看日志。"];
+    let list: String = (0..600).map(|n| format!("{}. {}\n", n + 1, steps[n % 3])).collect();
+    assert_cut(THOUGHT, &list, Shape::Counter, 3500);
+}
+
+#[test]
+fn an_endless_line_of_numbers_is_cut_though_it_has_no_step() {
+    let mut dice = Dice(5);
+    let numbers: String = (0..3000).map(|_| format!("{}, ", dice.roll(1000))).collect();
+    assert_cut(ENGLISH_THOUGHT, &numbers, Shape::Counter, 8500);
+}
+
+#[test]
+fn a_chant_without_spaces_is_not_taken_for_an_encoding() {
+    let fillers = ["**Go.**", "**Writing.**", "*now*", "**OK.**"];
+    assert_cut(ENGLISH_THOUGHT, &chant(900, &fillers, "\n"), Shape::Chant, 1500);
+}
