@@ -29,6 +29,8 @@ const BASELINE = `
     for (const line of buffer.toString().split('\\n')) if (line) JSON.parse(line)
   }`
 const PRINT_PEAK = 'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))'
+/** On Linux a process starts with its parent's peak, so a small one stands in between. */
+const RELAY = 'child_process.execFileSync(process.execPath, process.argv.slice(1), { stdio: ["ignore", "ignore", 2] })'
 const scan = file => [join(root, 'js', 'cli.js'), 'scan', '--json', file]
 
 if (zlib.zstdCompressSync) measure()
@@ -49,7 +51,7 @@ function measure() {
     }
     table(`scan: at least ${SPEED_BYTES / 1e6} MB of lines, whole processes, best of ${RUNS}`, rows)
     writeLog(file, 4, 'agent', MEMORY_BYTES)
-    const peak = Number(node(['--import', PRINT_PEAK, ...scan(file)])) / 1024
+    const peak = Number(node(['-e', RELAY, '--', '--import', PRINT_PEAK, ...scan(file)])) / 1024
     console.log(`\nPeak memory of \`scan\` on ${MEMORY_BYTES / 1e9} GB of lines, Node included: ${peak.toFixed(0)} MB`)
   } finally {
     rmSync(folder, { recursive: true, force: true })

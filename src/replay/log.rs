@@ -10,6 +10,7 @@ use zrip_decode::streaming::FrameDecoder;
 
 use super::ahead::map_ahead;
 use super::attempt::{Attempt, Chunk, Place};
+use super::deltas;
 use super::input::{Batch, Batches, Fault, Line, MAX_LINE_BYTES, as_text, decoded};
 use super::record::{Call, Header, Outcome, Record};
 use crate::agent::Finish;
@@ -101,7 +102,8 @@ fn inherited_lines(path: &Path) -> Result<u64, Fault> {
 type Parsed = Result<(u64, Record), Fault>;
 
 fn parse(line: &Line, first_seq: u64) -> Option<Parsed> {
-    let record = as_text(line.bytes, line.number).and_then(|text| {
+    let bytes = deltas::joined(line.bytes);
+    let record = as_text(&bytes, line.number).and_then(|text| {
         Record::parse(text, first_seq).map_err(|error| Fault::BadJson { line: line.number, error })
     });
     match record {

@@ -8,6 +8,7 @@
 
 mod ahead;
 mod attempt;
+mod deltas;
 mod finding;
 mod input;
 mod json_text;

@@ -22,7 +22,7 @@ fn chunk(chunk: Value) -> Value {
 fn block(index: u32, kind: &str, pieces: &[&str], kept: &str) -> Vec<Value> {
     vec![
         chunk(json!({"type": "block-start", "index": index, "blockType": kind})),
-        json!({"type": format!("{kind}-chunks"), "index": index, "texts": pieces}),
+        json!({"type": format!("{kind}-chunks"), "index": index, "dt": [0], "texts": pieces}),
         chunk(json!({"type": "block-end", "index": index, "block": {"type": kind, "text": kept}})),
     ]
 }
@@ -197,13 +197,17 @@ fn damage_is_reported_with_what_could_be_read() {
     assert!(matches!(replayed.faults[..], [Fault::BadJson { line: 3, .. }]));
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 48,
+pub fn seeded() -> ProptestConfig {
+    ProptestConfig {
+        cases: 64,
         rng_seed: RngSeed::Fixed(7),
         failure_persistence: None,
         ..ProptestConfig::default()
-    })]
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded())]
 
     #[test]
     fn any_format_and_any_deltas_give_the_cut_of_check(size in 1..40_usize, old: bool, start in "\\PC{0,40}") {

@@ -57,11 +57,11 @@ pub fn input(language: Language, path: &str, fault: &Fault) -> String {
             "the text is longer than the limit of {MAX_LINE_MIB} MiB; split it first"
         ),
         Fault::BadJson { line, error } => {
-            let (column, detail) = (error.column(), detail(&error.to_string()));
+            let detail = detail(&error.to_string());
             say!(
                 language,
-                "第 {line} 行不是有效的 JSON 记录，已跳过（第 {column} 列：{detail}）",
-                "line {line} is not a valid JSON record and was skipped (column {column}: {detail})"
+                "第 {line} 行不是有效的 JSON 记录，已跳过（{detail}）",
+                "line {line} is not a valid JSON record and was skipped ({detail})"
             )
         }
         Fault::NoText { line } => say!(
