@@ -115,11 +115,20 @@ pub fn sentences(line: &str) -> impl Iterator<Item = std::ops::Range<usize>> {
     })
 }
 
+/// The first bytes of the marks that [`first_sentence`] looks at. A table takes one branch a byte.
+const STARTS_MARK: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0);
+    while byte < table.len() {
+        table[byte] = matches!(byte as u8, b'`' | b'"' | b'.' | b'!' | b'?' | 0xE2 | 0xE3 | 0xEF);
+        byte += 1;
+    }
+    table
+};
+
 fn first_sentence(text: &str) -> usize {
     let (mut code, mut quoted) = (false, false);
     for (at, byte) in text.bytes().enumerate() {
-        // The bytes that start a mark below; all others pass without being decoded.
-        if !matches!(byte, b'`' | b'"' | b'.' | b'!' | b'?' | 0xE2 | 0xE3 | 0xEF) {
+        if !STARTS_MARK[usize::from(byte)] {
             continue;
         }
         let mut chars = text[at..].chars();
