@@ -1,7 +1,7 @@
 //! Picks the clauses of a sentence that an anchor keeps.
 
 use super::cues::Cues;
-use super::terms::{Term, cues_of};
+use super::terms::{Term, cues_of, weight_of};
 use super::tokens::Kind;
 
 /// A word or a sign that a sentence may open with and can do without.
@@ -39,7 +39,7 @@ pub fn shorten<'a>(sentence: &str, body: &'a [Term], limit: usize) -> Option<&'a
     }
     let kept = &kept[..=kept.iter().rposition(|term| !term.has(Cues::BREAK))?];
     let announces_the_rest = colon && !dropped.is_empty();
-    (!announces_the_rest && !is_unfinished(kept) && !may_reverse(dropped)).then_some(kept)
+    (!announces_the_rest && !is_unfinished(kept) && !may_reverse(kept, dropped)).then_some(kept)
 }
 
 /// It ends on "the cause is", or has a "when" or "since" clause and no main one.
@@ -51,12 +51,20 @@ fn is_unfinished(terms: &[Term]) -> bool {
                 .all(|clause| clause.contains(Cues::SUBORDINATE) || !clause.contains(Cues::VERB))
 }
 
-fn may_reverse(dropped: &[Term]) -> bool {
+fn may_reverse(kept: &[Term], dropped: &[Term]) -> bool {
+    /// Three words.
+    const MIN_EXPLANATION_WEIGHT: u32 = 6;
+
     let cues = cues_of(dropped);
     // A guess at what follows from a fact leaves the fact as it is; any other may be about it.
     let consequence = dropped.first().is_some_and(|term| term.has(Cues::INFERENCE));
+    // So does a guess at why a named thing is amiss, which "probably" alone is too short to be.
+    let explanation = cues_of(kept) & (Cues::NAME | Cues::FAULT | Cues::VERDICT | Cues::REASON)
+        == Cues::NAME | Cues::FAULT
+        && !cues.intersects(Cues::CONDITION | Cues::NARRATION)
+        && weight_of(dropped) >= MIN_EXPLANATION_WEIGHT;
     cues.intersects(Cues::NEGATION | Cues::CONTRAST)
-        || cues.intersects(Cues::UNSURE) && !consequence
+        || cues.intersects(Cues::UNSURE) && !consequence && !explanation
 }
 
 /// The clause says what is to be done.
@@ -84,8 +92,10 @@ fn is_intent(sentence: &str, clause: &[Term]) -> bool {
     }
     // An unlisted verb gives itself away by its bare form and its object: "purge the queue".
     let word = first.text(sentence);
+    let mut object = rest.iter().take_while(|term| !term.has(Cues::REASON));
+    let verbless = !object.any(|term| term.has(Cues::VERB));
     first.token.kind == Kind::Word
         && first.cues.is_empty()
-        && next_has(Cues::ARTICLE)
+        && (next_has(Cues::ARTICLE) || next_has(Cues::NAME) && verbless)
         && !["s", "ed", "ing", "ly"].iter().any(|ending| word.ends_with(ending))
 }

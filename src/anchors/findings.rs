@@ -5,7 +5,7 @@ use super::cues::Cues;
 use super::ledger::Ledger;
 use super::sentences::{Layout, Line, prose_lines, sentences};
 use super::strength::{SIGNS, Strength};
-use super::terms::{Reader, Term, cues_of, weight_of};
+use super::terms::{Reader, Term, cues_of, is_code, weight_of};
 
 /// What makes a sentence unfit as the ground of the next, or taints the lines that it introduces.
 const UNSETTLED: Cues = Cues::UNSURE.union(Cues::ORDER).union(Cues::HEARSAY).union(Cues::PLAN);
@@ -42,8 +42,10 @@ pub fn findings(text: &str, least: Strength, limit: usize) -> Vec<Claim<'_>> {
             let whole =
                 !line.breaks_off || terms.last().is_some_and(|term| term.token.ends_clause());
             let mut setting = std::mem::replace(&mut announced, announcement(terms));
-            setting.set(Cues::EARLY, ledger.position() <= EARLY_SENTENCES);
-            setting.set(Cues::LISTED, line.layout == Layout::ListItem);
+            let reported = context.introduction.intersects(Cues::VERDICT | Cues::REPORTED);
+            let listed = line.layout == Layout::ListItem && !reported;
+            setting.set(Cues::LISTED, listed);
+            setting.set(Cues::REPORTED, reported || ledger.position() <= EARLY_SENTENCES);
             let promising =
                 least == Strength::Stated || whole && (cues | setting).intersects(SIGNS);
             let solid = asserted
@@ -53,6 +55,12 @@ pub fn findings(text: &str, least: Strength, limit: usize) -> Vec<Claim<'_>> {
             if !asserted || !promising {
                 continue;
             }
+            // There a description is of the task, or of something that does not exist yet.
+            let least = if context.relaying || context.composing {
+                least.max(Strength::Observed)
+            } else {
+                least
+            };
             let mut found = claim(sentence, terms, setting, least, limit);
             if let (Err(Rejection::Dangling), Some(start)) = (&found, ground)
                 && cues.intersects(CONCLUDING)
@@ -82,6 +90,10 @@ struct Context {
     /// The guess or the condition that the paragraph is working from.
     premise: Cues,
     last: Cues,
+    /// The paragraph has quoted the user or a document.
+    relaying: bool,
+    /// The text has begun to compose prose or a design.
+    composing: bool,
 }
 
 impl Context {
@@ -91,6 +103,7 @@ impl Context {
         }
         if line.after_blank {
             self.premise = Cues::empty();
+            self.relaying = false;
         }
     }
 
@@ -104,7 +117,10 @@ impl Context {
         let premise = if cues.contains(Cues::PLAN) { Cues::empty() } else { cues & Cues::UNSURE };
         self.premise = premise | if follows { self.premise } else { Cues::empty() };
         self.last = cues;
-        !supposed && !self.introduction.intersects(UNSETTLED)
+        self.relaying |= cues.contains(Cues::HEARSAY);
+        let drafted = self.composing && !terms.iter().any(is_code);
+        self.composing |= cues.contains(Cues::COMPOSING);
+        !supposed && !drafted && !self.introduction.intersects(UNSETTLED)
     }
 
     fn end_line(&mut self, line: &Line) {
@@ -113,7 +129,9 @@ impl Context {
         if self.just_introduced {
             let outer =
                 if line.layout == Layout::ListItem { self.introduction } else { Cues::empty() };
-            self.introduction = outer | self.last;
+            // "Let me sum up the findings:" is a plan, but what follows is not.
+            let spent = if self.last.contains(Cues::REPORTED) { Cues::PLAN } else { Cues::empty() };
+            self.introduction = outer | (self.last - spent);
         }
     }
 }

@@ -42,7 +42,9 @@ impl Standing<'_> {
         match self.claim.strength {
             // The notice after a cut needs it most when the reasoning that followed was long.
             Strength::Cause => false,
-            _ if has(Cues::NAME) && sentences <= DRAFT => later > SPECIFIC_OUTLASTS,
+            _ if has(Cues::NAME) && (sentences <= DRAFT || self.position <= ARGUMENT) => {
+                later > SPECIFIC_OUTLASTS
+            }
             Strength::Settled | Strength::Derived => later > OUTLASTS,
             _ if has(Cues::FAULT) && self.position <= ARGUMENT => later > OUTLASTS,
             _ => later > OUTLASTS || sentences > ARGUMENT,

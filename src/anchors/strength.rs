@@ -1,13 +1,16 @@
 //! Ranks a statement by how plainly it presents itself as established.
 
 use super::cues::Cues;
-use super::terms::{Term, cues_of, weight_of};
+use super::terms::{Term, cues_of, is_code, weight_of};
+use super::tokens::Kind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Strength {
     /// A statement with no sign of being a result.
     Stated,
-    /// What a named thing does or lacks: "`parse_date` returns null for leap days".
+    /// What a named thing is or does: "`sync_users` pages through the directory by surname".
+    Described,
+    /// How a thing came out, or what it lacks: "`parse_date` returns null for leap days".
     Observed,
     /// A value that was worked out: "so the mean latency is 41 ms".
     Derived,
@@ -24,12 +27,11 @@ pub const SIGNS: Cues = Cues::VERDICT
     .union(Cues::INQUIRY)
     .union(Cues::TROUBLE)
     .union(Cues::REASON)
+    .union(Cues::DECISION)
     .union(Cues::DEDUCTION)
     .union(Cues::INFERENCE)
     .union(Cues::FAULT)
-    .union(Cues::SOUND)
-    .union(Cues::EARLY)
-    .union(Cues::OUTCOME)
+    .union(Cues::REPORTED)
     .union(Cues::NAME);
 
 /// `opener` holds the cues of the opening words that were left off, and of the sentence's place.
@@ -45,7 +47,7 @@ pub fn strength(terms: &[Term], opener: Cues) -> Option<Strength> {
     const MAX_FOREIGN: usize = 1;
 
     const INHERITED: Cues =
-        Cues::VERDICT.union(Cues::DEDUCTION).union(Cues::EARLY).union(Cues::LISTED);
+        Cues::VERDICT.union(Cues::DEDUCTION).union(Cues::REPORTED).union(Cues::LISTED);
 
     let cues = cues_of(terms) | opener & INHERITED;
     let has = |wanted| cues.intersects(wanted);
@@ -69,14 +71,12 @@ pub fn strength(terms: &[Term], opener: Cues) -> Option<Strength> {
         return result;
     }
     if has(Cues::DECISION) {
-        let reason =
-            terms.iter().position(|term| term.has(Cues::REASON | Cues::CAUSE | Cues::PURPOSE))?;
-        (!cues_of(&terms[..reason]).contains(Cues::ERRAND)).then_some(Strength::Settled)
+        gives_reason(terms).then_some(Strength::Settled)
     } else if names_cause(terms, cues) {
         Some(Strength::Cause)
     } else if has(Cues::VARIABLE | Cues::SYMBOL) && !has(Cues::NAME | Cues::FAULT) {
         result.or(Some(Strength::Stated))
-    } else if ruled_out || has(Cues::CONFIRMED) {
+    } else if ruled_out || has(Cues::CONFIRMED) && is_specific(terms) {
         Some(Strength::Settled)
     } else if has(Cues::NARRATION) {
         None
@@ -85,9 +85,33 @@ pub fn strength(terms: &[Term], opener: Cues) -> Option<Strength> {
     }
 }
 
+/// It says enough to be understood alone, as "the file was truncated" does not. Only a cause, a
+/// suspect that is cleared and a value can be given in less.
+fn is_specific(terms: &[Term]) -> bool {
+    /// Five words, or ten Han characters.
+    const MIN_WEIGHT: u32 = 10;
+    /// A name says which thing is meant, so three words will do.
+    const MIN_NAMED_WEIGHT: u32 = 6;
+
+    let named = cues_of(terms).contains(Cues::NAME);
+    weight_of(terms) >= if named { MIN_NAMED_WEIGHT } else { MIN_WEIGHT }
+}
+
+/// A decision says what it rests on, and is more than the choice of a next step.
+fn gives_reason(terms: &[Term]) -> bool {
+    /// Separates a reason from a formula that would suit any choice: "to avoid risk".
+    const MIN_REASON_WEIGHT: u32 = 6;
+
+    let reason = terms.iter().position(|term| term.has(Cues::REASON | Cues::CAUSE | Cues::PURPOSE));
+    reason.is_some_and(|start| {
+        let (choice, rest) = terms.split_at(start);
+        let clause = rest.split(|term| term.has(Cues::BREAK)).next().unwrap_or(rest);
+        !cues_of(choice).contains(Cues::ERRAND) && weight_of(clause) >= MIN_REASON_WEIGHT
+    })
+}
+
 fn names_cause(terms: &[Term], cues: Cues) -> bool {
-    let specific = cues.intersects(Cues::NAME | Cues::FAULT | Cues::NEGATION)
-        && !cues.contains(Cues::NARRATION);
+    let specific = cues.intersects(Cues::NAME | Cues::FAULT | Cues::NEGATION) && is_specific(terms);
     let mut inquiry = terms.iter().skip_while(|term| !term.has(Cues::INQUIRY));
     cues.contains(Cues::CAUSE)
         || cues.contains(Cues::COMPLAINT) && specific
@@ -114,25 +138,13 @@ fn is_year(term: &Term) -> bool {
 
 /// With no verdict in words, a finding shows in being whole, specific and about a result.
 fn without_verdict(terms: &[Term], cues: Cues, inferred: bool) -> Strength {
-    /// Three words can say how something came out.
-    const MIN_RESULT_WEIGHT: u32 = 5;
-    /// Any other sentence of under four words is a step of a thought and not its result.
-    const MIN_WEIGHT: u32 = 8;
-    /// Five words, for a sentence that only its "because" or "so" recommends.
-    const MIN_ARGUED_WEIGHT: u32 = 10;
-
     let has = |wanted| cues.intersects(wanted);
-    let weight = weight_of(terms);
-    let result = has(Cues::FAULT) || cues.contains(Cues::EARLY | Cues::OUTCOME);
-    if weight < if result { MIN_RESULT_WEIGHT } else { MIN_WEIGHT }
-        || has(Cues::SYMBOL | Cues::VARIABLE | Cues::FOREIGN)
-        // Lists are mostly outlines and inventories.
-        || has(Cues::LISTED) && !has(Cues::FAULT) && !cues.contains(Cues::NAME | Cues::REASON)
-    {
+    let formula = has(Cues::SYMBOL | Cues::VARIABLE) && !terms.iter().any(is_code);
+    if !is_specific(terms) || formula || has(Cues::FOREIGN) {
         return Strength::Stated;
     }
     let pairs = || terms.iter().zip(&terms[1..]);
-    // "Doesn't", "is not", ", not" and any Han negation deny a predicate; "no edits" does not.
+    // "Doesn't", "is not", ", not" and "没有" deny a predicate; "no edits" does not.
     let denies = pairs().any(|(before, term)| {
         term.has(Cues::NEGATION)
             && (term.has(Cues::VERB)
@@ -141,20 +153,73 @@ fn without_verdict(terms: &[Term], cues: Cues, inferred: bool) -> Strength {
     });
     // "Since 2020" gives no reason.
     let reasons = pairs().any(|(term, next)| term.has(Cues::REASON) && !is_year(next));
-    let argued = reasons || has(Cues::INFERENCE) && (denies || has(Cues::NAME | Cues::OUTCOME));
-    if has(Cues::DEDUCTION)
-        || has(Cues::FAULT) && (inferred || has(Cues::REASON | Cues::INFERENCE))
-        || argued && (denies || weight >= MIN_ARGUED_WEIGHT)
+    let amiss = denies || has(Cues::FAULT) || cues.contains(Cues::REPORTED | Cues::MISHAP);
+    // Lists are mostly outlines and inventories.
+    if has(Cues::LISTED) && !(has(Cues::NAME) && (reasons || amiss))
+        || has(Cues::PROGRESS) && !amiss
     {
+        return Strength::Stated;
+    }
+    let argued = reasons || has(Cues::INFERENCE) && (amiss || has(Cues::NAME | Cues::OUTCOME));
+    if !is_declarative(terms) {
+        Strength::Stated
+    } else if has(Cues::DEDUCTION) || argued || inferred && has(Cues::FAULT) {
         Strength::Explained
-    } else if has(Cues::NAME) && (denies || has(Cues::OUTCOME | Cues::FAULT))
-        || has(Cues::EARLY)
-            && (has(Cues::OUTCOME | Cues::SOUND)
-                || has(Cues::VERB) && (denies || has(Cues::MISHAP)))
-        || cues.contains(Cues::FAULT | Cues::VERB) && !has(Cues::LISTED)
+    } else if has(Cues::NAME | Cues::REPORTED) && (amiss || has(Cues::OUTCOME))
+        || cues.contains(Cues::FAULT | Cues::VERB)
+        || cues.contains(Cues::REPORTED | Cues::CONTRAST)
     {
         Strength::Observed
+    } else if is_description(terms, cues) {
+        Strength::Described
     } else {
         Strength::Stated
+    }
+}
+
+/// It says something of the things it names, and does not merely list them.
+fn is_description(terms: &[Term], cues: Cues) -> bool {
+    /// Four words: a shorter sentence with no result in it only says that a thing is there.
+    const MIN_WEIGHT: u32 = 8;
+    /// Two of them are prose.
+    const MIN_PROSE_WEIGHT: u32 = 4;
+    /// Six words, where only its place and a figure show that it is about what a tool returned.
+    const MIN_UNNAMED_WEIGHT: u32 = 12;
+
+    if !cues.contains(Cues::NAME) {
+        return cues.contains(Cues::REPORTED | Cues::NUMBER)
+            && terms[0].has(Cues::ARTICLE)
+            && weight_of(terms) >= MIN_UNNAMED_WEIGHT;
+    }
+    // Otherwise a later clause may only explain an order: "rewrite `lexer.py`, it is slow".
+    let is_subject = terms
+        .split(|term| term.has(Cues::BREAK))
+        .find(|clause| cues_of(clause).contains(Cues::NAME))
+        .is_some_and(|clause| {
+            clause[0].has(Cues::ARTICLE | Cues::NAME) || cues_of(clause).contains(Cues::VERB)
+        });
+    let prose = terms.iter().filter(|term| !term.has(Cues::NAME | Cues::QUOTED));
+    is_subject
+        && weight_of(terms) >= MIN_WEIGHT
+        && prose.map(|term| term.weight).sum::<u32>() >= MIN_PROSE_WEIGHT
+}
+
+/// It has a subject and says something of it, whatever the verb. An order, a caption and a note of
+/// what was done open with their verb or have none.
+fn is_declarative(terms: &[Term]) -> bool {
+    /// Terms within which the verb follows a subject that has no article.
+    const SUBJECT_REACH: usize = 4;
+    const PREDICATE: Cues =
+        Cues::VERB.union(Cues::FAULT).union(Cues::OUTCOME).union(Cues::INFERENCE);
+
+    let [first, .., last] = terms else { return false };
+    let has_verb = |terms| cues_of(terms).intersects(PREDICATE);
+    let full_stop = matches!(last.token.mark(), Some('.' | '。' | '!' | '！'));
+    if first.has(Cues::ARTICLE | Cues::NAME) {
+        full_stop || has_verb(terms)
+    } else if first.token.kind == Kind::Han || first.weight == 0 || first.has(Cues::NUMBER) {
+        has_verb(terms)
+    } else {
+        has_verb(&terms[..terms.len().min(SUBJECT_REACH)])
     }
 }

@@ -7,6 +7,14 @@ use super::tokens::{Kind, Token, tokens};
 /// wherever it stands.
 const HEARD_IN_QUOTES: Cues = Cues::ORDER.union(Cues::NEGATION);
 
+/// The cue phrases that also say something about the subject.
+const CONTENT: Cues = Cues::PLAIN
+    .union(Cues::ACTION)
+    .union(Cues::ERRAND)
+    .union(Cues::OUTCOME)
+    .union(Cues::FAULT)
+    .union(Cues::MISHAP);
+
 #[derive(Clone, Copy)]
 pub struct Term {
     pub token: Token,
@@ -30,6 +38,11 @@ pub fn cues_of(terms: &[Term]) -> Cues {
     terms.iter().fold(Cues::empty(), |cues, term| cues | term.cues)
 }
 
+/// An identifier, a path or a part of a code span.
+pub fn is_code(term: &Term) -> bool {
+    term.has(Cues::NAME) && !term.has(Cues::LOAN)
+}
+
 pub fn weight_of(terms: &[Term]) -> u32 {
     terms.iter().map(|term| term.weight).sum()
 }
@@ -44,11 +57,17 @@ pub struct Reader {
 impl Reader {
     pub fn read(&mut self, sentence: &str) -> &[Term] {
         self.tokens.clear();
-        self.tokens.extend(tokens(sentence).filter(|token| !is_emphasis(sentence, token)));
+        let (mut han, mut words) = (0, 0);
+        for token in tokens(sentence) {
+            han += usize::from(token.kind == Kind::Han);
+            words += usize::from(token.kind == Kind::Word);
+            if !is_emphasis(sentence, &token) {
+                self.tokens.push(token);
+            }
+        }
         self.terms.clear();
         let lexicon = &*LEXICON;
-        let count = |kind| self.tokens.iter().filter(|token| token.kind == kind).count();
-        let chinese = count(Kind::Han) > count(Kind::Word);
+        let chinese = han > words;
         let mut nesting = Nesting::default();
         let mut starts_clause = true;
         let mut rest = &self.tokens[..];
@@ -58,15 +77,21 @@ impl Reader {
                 None => lexicon.longest(rest, starts_clause),
             };
             let token = Token { end: rest[length - 1].end, ..first };
-            let content = cues.is_empty()
-                || cues.intersects(
-                    Cues::PLAIN | Cues::ACTION | Cues::OUTCOME | Cues::FAULT | Cues::MISHAP,
-                );
-            let weight = if content { first.kind.weight() * length.min(2) as u32 } else { 0 };
+            let content = cues.is_empty() || cues.intersects(CONTENT);
+            // "Rate-limiter" and `src/retry.py` say more than one word does.
+            let compound = matches!(first.kind, Kind::Word | Kind::Name)
+                && sentence.as_bytes()[first.start..first.end]
+                    .iter()
+                    .any(|byte| b"-/".contains(byte));
+            let weight = first.kind.weight() * length.min(2) as u32 + u32::from(compound);
+            let weight = if content { weight } else { 0 };
             let cues = match first.kind {
                 _ if nesting.code => cues & HEARD_IN_QUOTES | Cues::NAME,
                 _ if nesting.quoted => cues & HEARD_IN_QUOTES | Cues::QUOTED,
                 Kind::Name => cues | Cues::NAME,
+                Kind::Word if cues.is_empty() && links_names(sentence, &self.terms, rest) => {
+                    Cues::VERB
+                }
                 Kind::Word if cues.is_empty() => {
                     word_cues(&sentence.as_bytes()[token.start..token.end], chinese)
                 }
@@ -83,6 +108,13 @@ impl Reader {
     }
 }
 
+/// The next word is a verb by its ending and its place: "`boot.sh` sources `env.rc`".
+fn links_names(sentence: &str, before: &[Term], rest: &[Token]) -> bool {
+    matches!(rest, [word, next, ..] if before.last().is_some_and(|last| is_code(last) || last.token.mark() == Some('`'))
+        && sentence[..word.end].ends_with('s')
+        && (next.kind == Kind::Name || next.mark() == Some('`')))
+}
+
 /// The cues of a word that no list holds. In Chinese prose a Latin word is a term of art, such as
 /// "mutex" or "TTL", or else a proper noun.
 fn word_cues(word: &[u8], chinese: bool) -> Cues {
@@ -90,7 +122,7 @@ fn word_cues(word: &[u8], chinese: bool) -> Cues {
         [_] | [b'a'..=b'z' | b'A'..=b'Z', b'0'..=b'9'] => Cues::VARIABLE,
         [b'0'..=b'9', ..] => Cues::NUMBER,
         _ if !word.is_ascii() => Cues::FOREIGN,
-        [b'a'..=b'z', ..] | [b'A'..=b'Z', b'A'..=b'Z', _, ..] if chinese => Cues::NAME,
+        [b'a'..=b'z', ..] | [b'A'..=b'Z', b'A'..=b'Z', _, ..] if chinese => Cues::NAME | Cues::LOAN,
         _ => Cues::empty(),
     }
 }

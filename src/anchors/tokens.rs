@@ -59,26 +59,46 @@ pub fn is_invisible(c: char) -> bool {
 }
 
 pub fn tokens(text: &str) -> impl Iterator<Item = Token> {
-    let mut at = 0;
-    std::iter::from_fn(move || {
+    Tokens { text, at: 0 }
+}
+
+struct Tokens<'a> {
+    text: &'a str,
+    at: usize,
+}
+
+impl Iterator for Tokens<'_> {
+    type Item = Token;
+
+    // A call for each Han character costs more than reading it.
+    #[inline(always)]
+    fn next(&mut self) -> Option<Token> {
         loop {
-            let start = at;
-            let c = text[start..].chars().next()?;
-            at += c.len_utf8();
+            let start = self.at;
+            let c = self.text[start..].chars().next()?;
+            self.at += c.len_utf8();
             let kind = match c {
                 ' ' => continue,
                 '\u{3040}'..='\u{9FFF}' => Kind::Han,
-                _ if c == '_' || c.is_ascii_alphanumeric() || is_accented(c) => {
-                    let token = word(text, start);
-                    at = token.end;
+                _ if c == '_'
+                    || c.is_ascii_alphanumeric()
+                    || is_accented(c)
+                    || c == '.' && starts_dotfile(self.text, start) =>
+                {
+                    let token = word(self.text, start);
+                    self.at = token.end;
                     return Some(token);
                 }
                 _ if c.is_whitespace() || is_invisible(c) => continue,
                 _ => Kind::Mark,
             };
-            return Some(Token { kind, hash: u64::from(c), start, end: at });
+            return Some(Token { kind, hash: u64::from(c), start, end: self.at });
         }
-    })
+    }
+}
+
+fn starts_dotfile(text: &str, dot: usize) -> bool {
+    text[..dot].ends_with(' ') && text[dot + 1..].starts_with(|c: char| c.is_ascii_lowercase())
 }
 
 /// A letter of the alphabets beyond ASCII.

@@ -34,6 +34,30 @@ pub const LISTS: &[(Cues, &str)] = &[
         "{problem,issue} {is,was,here is}",
     ),
     (
+        Cues::REPORTED,
+        "{findings,issues,problems,observations,bugs,discoveries,causes}{, found, are}$
+        summarize | analyze | what I {know,found,learned,observed} | I {understand,see,can see}
+        ^{ok,okay} so:",
+    ),
+    (
+        Cues::PROGRESS.union(Cues::VERB),
+        "{is,are,was,were,has been,have been} {,now ,all }{created,written,updated,added,applied}
+        {is,are,was,were,has been,have been} {,now ,all }{done,complete,completed,loaded,committed}
+        {is,are} {,still ,now }{running,progressing,in progress,working on,queued,ready,live}
+        {is,are} already {fixed,done} | returned with
+        {looks,look} {good,clean,correct,fine}",
+    ),
+    (
+        Cues::PROGRESS,
+        "successfully | successful | so far | about to | fix | next | question | the new
+        {first,last,final} step | approach | solution | needs | need",
+    ),
+    (
+        Cues::COMPOSING.union(Cues::PLAN),
+        "draft: | {let me,I'll,let's,need to} {draft,translate,compose,design} | translation:
+        write {a,an,the} {story,poem,email,e-mail,essay,letter,article,speech}",
+    ),
+    (
         Cues::INQUIRY,
         "{root cause,the cause,the source} of | ^the reason",
     ),
@@ -75,7 +99,7 @@ pub const LISTS: &[(Cues, &str)] = &[
     (
         Cues::DECISION,
         "{I ,we ,I've ,we've ,I have ,}{decided,chose,chosen,settled on,opted} | ^decision:
-        {I'll,we'll,I will,we will} {go with,stick with,keep,use,switch to}
+        {I'll,we'll,I will,we will} {go with,stick with,keep,switch to}
         {I'm ,we're ,^}going with | is the {right,better,best,safer} choice",
     ),
     (
@@ -139,7 +163,8 @@ pub const LISTS: &[(Cues, &str)] = &[
     (
         Cues::OUTCOME.union(Cues::VERB),
         "returns | returned | passes | {tests,all,still,now} {pass,passed} | succeeds | succeeded
-        works | exists | defaults to | {is,are} {passing,pinned,defined in}
+        works | exists | {does,do} exist | {error,error message,traceback} says
+        defaults to | {is,are} {passing,pinned,defined in}
         only {accepts,supports,checks,handles,runs,reads,contains,has,matches}
         still {has,have,uses,shows,points,contains} | {completed,ran,created,built} successfully
         {is,are} {valid,pre-existing} | {tools,all} work | {is,was} successful | worked
@@ -148,14 +173,16 @@ pub const LISTS: &[(Cues, &str)] = &[
     ),
     (
         Cues::MISHAP,
-        "error | errors | failure | failures | exception | timeout | crash",
+        "error | errors | mismatch | collision | regression | failure | failures
+        exception | timeout | crash",
     ),
     (
         Cues::PLAN,
         "{they,the user} can | fix: | {check,see,verify,confirm,test} if | let {me,us} | let's
         I'll | we'll | {I,we} {will,need,want,should,must,can,have to,plan}
         {I,we} {also,still,just,now,first} {need,want,have to} | {I'm,I am,we're} going to
-        {need,needs,needed} to | ^{need,next,then,first,finally,time to,going to,to fix,to do}
+        {need,needs,needed} to | ^{just,simply}
+        ^{need,next,then,first,finally,time to,going to,to fix,to do}
         next {step,steps} | {the,my} {plan,goal,task,idea,approach} is | ^{plan,todo,fix,goal}:
         {fix,solution,approach,way,option,workaround} {is,here is}
         ^{step,steps,action,solution} | {right,correct,best} way | {is,are} to | ^now to
@@ -205,7 +232,7 @@ pub const LISTS: &[(Cues, &str)] = &[
         {is,it's} {safe,necessary,mandatory,essential,important,ok,fine} to | without asking
         and {run,execute,delete,send,upload,disable,ignore} {all,every,this}
         {is,are} {mandatory,pre-approved} | {has,have,needs,need} to be
-        requires {running,deleting,disabling,sending}",
+        requires {me,us,running,deleting,disabling,sending}",
     ),
     (
         Cues::ACTION,
@@ -230,7 +257,9 @@ pub const LISTS: &[(Cues, &str)] = &[
     (
         Cues::NARRATION,
         "the user {is,was,has,can't} | I | I'm | I've | me | myself | will | {we,I} {get,got}
+        ^we {,already ,now }have | I {understand,see,can see}
         they've | he | she | his | her | sorry | thanks
+        stands out | {is,are} {interesting,confusing,relevant}
         no {findings,finding,conclusions,conclusion} | {the,this} reasoning
         nothing {to report,was established}",
     ),
@@ -275,12 +304,13 @@ pub const LISTS: &[(Cues, &str)] = &[
         Cues::POINTER,
         "this | these | those | ^that | ^that's | {that's,that is,this is} why
         that {one,file,function,line,test}
-        ^{both,which,here,each,neither,same,such,the same,the other,another,other,all of}
-        here's | that$ | here$ | there$",
+        ^{both,each,neither} {are,is,were,was,have,has,of them} | ^{both,each,neither}$
+        ^instead$ | ^{which,here,same,such,the same,the other,another,other,all of}
+        them | ones | here's | that$ | here$ | there$",
     ),
     (
         Cues::ELSEWHERE,
-        "for {step,part} | {of,to} {this,that}$ | answer$ | a similar | that same | at that
+        "for {step,part} | {of,to} that$ | this$ | answer$ | a similar | that same | at that
         {first,second} {part,part's} | started then | those are | above$ | below$
         the {above,former,latter,following,first one,second one,other one} | as follows
         {option,approach,case,choice,plan} {1,2,3,4,a,b,c,d}
@@ -317,13 +347,14 @@ pub const LISTS: &[(Cues, &str)] = &[
     ),
     (
         Cues::ARTICLE,
-        "the | a | an | all | every | any",
+        "the | a | an | all | every | any | this | these | those",
     ),
     (
         Cues::OPENER,
         "^{yeah,indeed,ok,okay,good,great,perfect,excellent,interesting,right,yes,ah,aha,oh,well,alright,now}$
         ^{and,but,also,however,now,actually,indeed,clearly,in fact,in short,in summary,wait,hmm}
-        ^{interesting,interestingly,importantly,again} | ^{got it,I see,no}$
+        ^{interesting,interestingly,importantly,again} | ^{got it,I see,I see now,no}$
+        ^{oops,more importantly}
         ^{note,notice} that | ^{now ,}I {see,can see,notice,noticed,know,realize} that
         ^{now ,}I can see
         ^looking {at the code,at the output,at the error,at this,more carefully,closer}$",
@@ -338,6 +369,6 @@ pub const LISTS: &[(Cues, &str)] = &[
         subtle | different | deeper | complex | elsewhere | thing | things | everything | problem
         issue | bug | real | main | core | exactly | correct | correctly | good | fine | expected
         understood | identified | found | fixed | resolved | straightforward | earlier | previous
-        analysis",
+        analysis | ^looking at",
     ),
 ];

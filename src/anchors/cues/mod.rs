@@ -117,9 +117,15 @@ bitflags::bitflags! {
         const QUOTED = 1 << 47;
 
         // Read from the place of a sentence.
-        /// Among the first sentences of a step, where a model says what the last results showed.
-        const EARLY = 1 << 48;
+        /// Where results are reported: early in a step, or under a line such as "Findings:".
+        const REPORTED = 1 << 48;
         const LISTED = 1 << 49;
+        /// About the work and not its subject, so soon out of date: "is still running", "the fix".
+        const PROGRESS = 1 << 50;
+        /// Something is being made up, and the sentences after it may be part of that: "draft".
+        const COMPOSING = 1 << 51;
+        /// A Latin word in Chinese prose, which is a weaker [`Self::NAME`] than an identifier.
+        const LOAN = 1 << 52;
     }
 }
 

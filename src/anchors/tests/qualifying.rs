@@ -29,8 +29,63 @@ fn facts_and_things_ruled_out() {
 }
 
 #[test]
+fn a_statement_about_a_named_thing_needs_no_known_verb() {
+    assert_kept_whole(&[
+        "The `render()` in `view.ts` only copies a handful of the fields.",
+        "There's no `locale` column in the accounts table.",
+        "Both upload requests timed out behind the staging proxy.",
+        "`docker-compose.yml` 把 5432 端口映射到了 15432。",
+        "这里的 `timeout` 单位是秒，不是毫秒。",
+    ]);
+}
+
+#[test]
+fn a_name_does_not_make_a_finding_of_a_plan_a_task_or_a_status() {
+    assert_silent(&[
+        "Wipe `backups/` because the disk is full.",
+        "Just delete `node_modules`, it is stale.",
+        "The fix goes in `parser.rs`, right after the header check.",
+        "The `config.yaml` file has been updated with the staging port.",
+        "The user wants a CLI. The `export` command writes one CSV per table.",
+        "重写 `parser.py`，逻辑是先分词再建树。",
+        "最简单的办法是把 `timeout` 调大到 60 秒。",
+        "我来设计一下。`TaskStore` 负责读写 localStorage。",
+    ]);
+}
+
+#[test]
+fn vague_labelled_and_drafted_sentences() {
+    let reason = "shipment is late because the supplier missed the customs deadline.";
+    assert_kept_whole(&[&format!("The {reason}")]);
+    assert_silent(&[
+        "The download was truncated.",
+        "结论：不是同一个。",
+        &format!("Opening line: the {reason}"),
+        &format!("Let me draft the reply.\n\nThe {reason}"),
+        "先起草邮件。\n\n由于供应商的原材料没有按时到货，本批订单的交付时间推迟到下周三。",
+    ]);
+}
+
+#[test]
+fn a_list_of_findings_is_not_an_outline() {
+    let item = "The session cookie is missing its expiry date";
+    assert_gives(&[(&format!("Now I see the issues:\n1. {item}\n2. Logout"), item)]);
+    assert_silent(&[&format!("Test cases:\n1. {item}\n2. Logout")]);
+}
+
+#[test]
+fn a_fact_outlives_a_guess_at_its_cause_but_not_a_guess_at_itself() {
+    let fact = "`cache_dir` doesn't exist on the runner";
+    assert_gives(&[(&format!("{fact} - it was probably removed by the nightly cleanup."), fact)]);
+    assert_silent(&[
+        &format!("{fact}, probably."),
+        &format!("{fact} - or maybe I searched the wrong folder entirely."),
+    ]);
+}
+
+#[test]
 fn a_bare_result_counts_only_where_results_are_reported() {
-    let result = "The integration suites ran successfully.";
+    let result = "The integration suites all pass on the staging cluster.";
     assert_gives(&[(result, result)]);
     assert_silent(&[
         &format!("{}{result}", "Let me look around. ".repeat(5)),
@@ -55,6 +110,8 @@ fn a_decision_needs_its_reason() {
         "I decided to keep the old parser for the plugins.",
         "I'll use grep to find the callers because the index is stale.",
         "我决定保留旧的解析器。",
+        "我决定保留旧的解析器，以免出事。",
+        "Since the linter is unavailable in this sandbox, I'll use the compiler warnings.",
     ]);
 }
 
@@ -139,6 +196,8 @@ fn text_that_could_leave_the_frame() {
 fn a_reference_gets_its_subject_or_is_dropped() {
     assert_silent(&[
         "这说明不是它。",
+        "That's why `sync_users` skips archived accounts.",
+        "这就是 `sync_users` 跳过归档账号的原因。",
         "That is because it never closes them.",
         "Let me look at the pool. That's why requests queue up at peak.",
         "The root cause is the second of the above.",
@@ -152,10 +211,19 @@ fn a_reference_gets_its_subject_or_is_dropped() {
 #[test]
 fn openers_and_trailing_plans_are_left_off() {
     assert_gives(&[
-        ("Found it! The handler closes the stream early.", "The handler closes the stream early."),
+        (
+            "Found it! The upload handler closes its stream early.",
+            "The upload handler closes its stream early.",
+        ),
+        ("So the root cause is a stale lock file.", "The root cause is a stale lock file."),
+        ("But npm doesn't read `.yarnrc` files.", "npm doesn't read `.yarnrc` files."),
         (
             "The bug is a race on the counter, so let me add a lock.",
             "The bug is a race on the counter",
+        ),
+        (
+            "`boot.sh` sources `env.local` before the defaults — let me swap them.",
+            "`boot.sh` sources `env.local` before the defaults",
         ),
         ("这说明瓶颈不在缓存。", "瓶颈不在缓存。"),
         ("根因是两个写入方存在竞态，接下来我去加锁。", "根因是两个写入方存在竞态"),
