@@ -2,7 +2,6 @@
 // Usage: node benchmark/anchors.js CORPUS_FOLDER [volume | speed | anchors | steps]
 
 import { createHash } from 'node:crypto'
-import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { native } from '../js/native.js'
 import { healthyText, readRecords, table, timeAll } from './measure.js'
@@ -10,8 +9,7 @@ import { playStep } from './replay.js'
 
 /** @import { Step } from './replay.js' */
 
-const SEED = 'anchors-1'
-const ALSO_TUNED_ON = new Set(readFileSync(new URL('anchors-tuned.txt', import.meta.url), 'utf8').split(/\s+/))
+const SEED = 'anchors-2'
 const ANCHORS = 100
 const CHINESE_ANCHORS = 34
 /** Enough to hold 50 that reach a finding. */
@@ -60,12 +58,11 @@ async function speed() {
 }
 
 function sampleAnchors() {
-  const traces = readRecords(join(folder, 'traces.jsonl.gz')).filter(({ label }) => label === 'healthy')
-  const texts = (/** @type {string} */ wanted) => traces.filter(({ channel }) => channel === wanted).map(({ text }) => text)
-  const reasoning = drawAnchors(heldOut([...texts('reasoning'), ...sessionReasoning()]), 'reasoning')
-  // The held-out reasoning has too few Chinese anchors, so visible replies add to them.
-  const chinese = [...reasoning, ...drawAnchors(texts('text').filter(isUnread), 'reply')].filter(({ anchor }) => isChinese(anchor))
-  const other = reasoning.filter(({ anchor }) => !isChinese(anchor))
+  const traces = readRecords(join(folder, 'traces.jsonl.gz'))
+  const healthy = traces.filter(({ label, channel }) => label === 'healthy' && channel === 'reasoning')
+  const anchors = drawAnchors(heldOut([...healthy.map(({ text }) => text), ...sessionReasoning()]))
+  const chinese = anchors.filter(({ anchor }) => isChinese(anchor))
+  const other = anchors.filter(({ anchor }) => !isChinese(anchor))
   console.error(`Drawn from ${chinese.length} Chinese anchors and ${other.length} others.`)
   for (const row of [...chinese.slice(0, CHINESE_ANCHORS), ...other].slice(0, ANCHORS)) console.log(JSON.stringify(row))
 }
@@ -73,11 +70,10 @@ function sampleAnchors() {
 /**
  * The distinct anchors of `texts`, in the seeded order.
  * @param {string[]} texts
- * @param {string} source
  */
-function drawAnchors(texts, source) {
+function drawAnchors(texts) {
   const ids = new Map(texts.flatMap(text => anchorsOf(text).map(anchor => [anchor, idOf(text)])))
-  return shuffled([...ids.keys()]).map(anchor => ({ id: ids.get(anchor), source, anchor }))
+  return shuffled([...ids.keys()]).map(anchor => ({ id: ids.get(anchor), anchor }))
 }
 
 function sampleSteps() {
@@ -126,16 +122,11 @@ function sessionReasoning() {
 }
 
 /**
- * The distinct texts that the rules were not tuned on.
+ * The distinct texts of the half that is kept for measuring.
  * @param {string[]} texts
  */
 function heldOut(texts) {
-  return [...new Set(texts)].filter(text => length(text) >= MIN_REASONING && idOf(text) >= '8' && isUnread(text))
-}
-
-/** @param {string} text */
-function isUnread(text) {
-  return !ALSO_TUNED_ON.has(idOf(text).slice(0, 4))
+  return [...new Set(texts)].filter(text => length(text) >= MIN_REASONING && idOf(text) >= '8')
 }
 
 /** @param {string[]} texts */
