@@ -43,8 +43,8 @@ test('a bad record is named by its line, and the others are judged', t => {
 })
 
 test('an input that is no text gets a message that names the cause', t => {
-  const cwd = folderWith(t, { 'gbk.txt': Buffer.from('6f6b0abac3a1a3', 'hex'), 'log.jsonl': logText(4, 's', []), 'list.jsonl': '[\n{}\n]', 'sub/a.txt': '', 'long.txt': Buffer.alloc(25 << 20, 'x') })
-  const causes = { 'gbk.txt': /line 2 is not UTF-8/, 'log.jsonl': /read it with scan/, 'list.jsonl': /one object on each line/, sub: /a folder/, missing: /no such file/, 'long.txt': /limit of 24 MiB/ }
+  const cwd = folderWith(t, { 'gbk.txt': Buffer.from('6f6b0abac3a1a3', 'hex'), 'log.jsonl': logText(4, 's', []), 'list.jsonl': '[\n{}\n]', 'sub/a.txt': '', 'long.txt': Buffer.alloc(17 << 20, 'x') })
+  const causes = { 'gbk.txt': /line 2 is not UTF-8/, 'log.jsonl': /read it with scan/, 'list.jsonl': /one object on each line/, sub: /a folder/, missing: /no such file/, 'long.txt': /limit of 16 MiB/ }
   for (const [file, cause] of Object.entries(causes)) {
     const { status, stdout, stderr } = cli(['check', file], { cwd })
     assert.deepEqual([status, stdout], [1, ''])
