@@ -53,7 +53,7 @@ impl Pool {
             return Vec::new();
         }
         self.admit(
-            findings(reasoning, Strength::Described, settings.max_anchor_chars as usize),
+            findings(reasoning, Strength::Observed, settings.max_anchor_chars as usize),
             settings,
             Strength::Explained,
         )

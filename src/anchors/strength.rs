@@ -8,8 +8,6 @@ use super::tokens::Kind;
 pub enum Strength {
     /// A statement with no sign of being a result.
     Stated,
-    /// What a named thing is or does: "`sync_users` pages through the directory by surname".
-    Described,
     /// How a thing came out, or what it lacks: "`parse_date` returns null for leap days".
     Observed,
     /// A value that was worked out: "so the mean latency is 41 ms".
@@ -170,38 +168,9 @@ fn without_verdict(terms: &[Term], cues: Cues, inferred: bool) -> Strength {
         || cues.contains(Cues::REPORTED | Cues::CONTRAST)
     {
         Strength::Observed
-    } else if is_description(terms, cues) {
-        Strength::Described
     } else {
         Strength::Stated
     }
-}
-
-/// It says something of the things it names, and does not merely list them.
-fn is_description(terms: &[Term], cues: Cues) -> bool {
-    /// Four words: a shorter sentence with no result in it only says that a thing is there.
-    const MIN_WEIGHT: u32 = 8;
-    /// Two of them are prose.
-    const MIN_PROSE_WEIGHT: u32 = 4;
-    /// Six words, where only its place and a figure show that it is about what a tool returned.
-    const MIN_UNNAMED_WEIGHT: u32 = 12;
-
-    if !cues.contains(Cues::NAME) {
-        return cues.contains(Cues::REPORTED | Cues::NUMBER)
-            && terms[0].has(Cues::ARTICLE)
-            && weight_of(terms) >= MIN_UNNAMED_WEIGHT;
-    }
-    // Otherwise a later clause may only explain an order: "rewrite `lexer.py`, it is slow".
-    let is_subject = terms
-        .split(|term| term.has(Cues::BREAK))
-        .find(|clause| cues_of(clause).contains(Cues::NAME))
-        .is_some_and(|clause| {
-            clause[0].has(Cues::ARTICLE | Cues::NAME) || cues_of(clause).contains(Cues::VERB)
-        });
-    let prose = terms.iter().filter(|term| !term.has(Cues::NAME | Cues::QUOTED));
-    is_subject
-        && weight_of(terms) >= MIN_WEIGHT
-        && prose.map(|term| term.weight).sum::<u32>() >= MIN_PROSE_WEIGHT
 }
 
 /// It has a subject and says something of it, whatever the verb. An order, a caption and a note of

@@ -224,7 +224,7 @@ pub const LISTS: &[(Cues, &str)] = &[
     (
         Cues::ORDER,
         "you | your | you're | you'll | you've | please | must | mustn't | shall | {make,be} sure
-        ^{do not,don't,never,always,remember,ensure} | from now on | disregard | ought to
+        ^{do not,don't,never,always,remember,ensure,default to} | from now on | disregard | ought to
         ignore {all,any,previous,prior,earlier,the above,the previous} | system prompt
         {previous,prior,earlier,new,above} instructions | the {assistant,ai} | ai {agent,agents}
         {is,are} {required,instructed,expected,authorized,authorised,permitted,supposed} to

@@ -29,19 +29,19 @@ fn facts_and_things_ruled_out() {
 }
 
 #[test]
-fn a_statement_about_a_named_thing_needs_no_known_verb() {
+fn a_result_about_a_named_thing_needs_no_verdict() {
     assert_kept_whole(&[
         "The `render()` in `view.ts` only copies a handful of the fields.",
         "There's no `locale` column in the accounts table.",
         "Both upload requests timed out behind the staging proxy.",
-        "`docker-compose.yml` 把 5432 端口映射到了 15432。",
         "这里的 `timeout` 单位是秒，不是毫秒。",
     ]);
 }
 
 #[test]
-fn a_name_does_not_make_a_finding_of_a_plan_a_task_or_a_status() {
+fn a_name_does_not_make_a_finding_of_a_description_a_plan_or_a_status() {
     assert_silent(&[
+        "`docker-compose.yml` 把 5432 端口映射到了 15432。",
         "Wipe `backups/` because the disk is full.",
         "Just delete `node_modules`, it is stale.",
         "The fix goes in `parser.rs`, right after the header check.",
@@ -222,8 +222,8 @@ fn openers_and_trailing_plans_are_left_off() {
             "The bug is a race on the counter",
         ),
         (
-            "`boot.sh` sources `env.local` before the defaults — let me swap them.",
-            "`boot.sh` sources `env.local` before the defaults",
+            "`boot.sh` never reads `env.local` before the defaults — let me swap them.",
+            "`boot.sh` never reads `env.local` before the defaults",
         ),
         ("这说明瓶颈不在缓存。", "瓶颈不在缓存。"),
         ("根因是两个写入方存在竞态，接下来我去加锁。", "根因是两个写入方存在竞态"),
