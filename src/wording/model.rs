@@ -65,8 +65,8 @@ fn what_happened(language: Language, cause: Cause, channel: Channel, rung: Rung)
         ),
         _ => say!(
             language,
-            "这是本轮第 {count} 次中断：{part}又在原地打转。",
-            "Interruption {count} of this turn: your {part} went in circles again."
+            "你的{part}又被截断了（本轮第 {count} 次）。",
+            "Your {part} was cut again (cut {count} of this turn)."
         ),
     }
 }
@@ -100,22 +100,24 @@ fn act_now(language: Language, rung: Rung) -> String {
     }
 }
 
+/// The user sees only the last reply, so each asks for all of it. They are short because a small
+/// model answers a long notice by copying it.
 fn answer_whole(language: Language, rung: Rung) -> String {
     match firmness(rung) {
         0 => say!(
             language,
-            "用户只会看到你的下一条回复，请从头给出完整而简洁的回答，每一点只说一次；如果还有事要做，就直接调用工具。",
-            "The user will see only your next reply, so give the whole answer from the start, briefly, making each point once. If work remains, call the tool instead."
+            "还有事要做就调用工具，否则请重新给出完整的回答，写得简短些。",
+            "If work remains, call the tool. Otherwise give the whole answer again, more briefly."
         ),
         1 => say!(
             language,
-            "换一种写法：不用列表，用几句话给出完整的回答，写完就停。",
-            "Take another approach: give the whole answer in a few sentences, without a list, then stop."
+            "要么调用工具，要么把完整的回答概括成两三句话。",
+            "Either call a tool, or summarize the whole answer in two or three sentences."
         ),
         _ => say!(
             language,
-            "这是最后一次机会。只用一两句话给出完整的回答；如果做不到，就直说做不到。",
-            "This is the last attempt. Give the whole answer in one or two sentences; if you cannot, say so."
+            "最后一次机会：只用一句话给出完整的回答。",
+            "Last attempt: give the whole answer in one sentence."
         ),
     }
 }
