@@ -9,7 +9,7 @@ import { playStep } from './replay.js'
 
 /** @import { Step } from './replay.js' */
 
-const SEED = 'anchors-3'
+const SEED = 'anchors-2'
 const ANCHORS = 100
 const CHINESE_ANCHORS = 34
 /** Enough to hold 50 that reach a finding. */

@@ -222,8 +222,8 @@ fn openers_and_trailing_plans_are_left_off() {
             "The bug is a race on the counter",
         ),
         (
-            "`boot.sh` never reads `env.local` before the defaults — let me swap them.",
-            "`boot.sh` never reads `env.local` before the defaults",
+            "`boot.sh` doesn't check `env.local` before the defaults — let me swap them.",
+            "`boot.sh` doesn't check `env.local` before the defaults",
         ),
         ("这说明瓶颈不在缓存。", "瓶颈不在缓存。"),
         ("根因是两个写入方存在竞态，接下来我去加锁。", "根因是两个写入方存在竞态"),
