@@ -1,7 +1,7 @@
 // `npm run dist:build [-- PLATFORM…]`: builds the binaries on one Linux x64 machine, into dist/binaries.
 // Needs micromamba and pip, which bring the rest into `.cache`.
 
-import { copyFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
+import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { delimiter, join } from 'node:path'
 import { cached, root, run } from '../tools.js'
@@ -33,9 +33,9 @@ const tools = cached(`cross-rust-${RUST}-zig-${ZIG}`, folder => {
   // Apple's SDK is not free to copy. Zig's list of libSystem's symbols is all that the linker needs of it.
   const libraries = join(folder, 'MacOSX.sdk', 'usr', 'lib')
   mkdirSync(libraries, { recursive: true })
-  for (const name of ['System', 'c', 'm', 'iconv']) {
-    copyFileSync(join(folder, 'zig', 'ziglang', 'lib', 'libc', 'darwin', 'libSystem.tbd'), join(libraries, `lib${name}.tbd`))
-  }
+  // It lists an architecture that this linker does not know, and lacks plain arm64.
+  const symbols = readFileSync(join(folder, 'zig', 'ziglang', 'lib', 'libc', 'darwin', 'libSystem.tbd'), 'utf8').replaceAll('arm64e.x1-', 'arm64-')
+  for (const name of ['System', 'c', 'm', 'iconv']) writeFileSync(join(libraries, `lib${name}.tbd`), symbols)
 })
 
 /**
