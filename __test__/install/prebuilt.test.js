@@ -72,6 +72,7 @@ for (const version of versions) {
       assert.deepEqual(readdirSync(join(modules, NAME, 'js')).filter(name => name.endsWith('.node')), [])
       assert.deepEqual([NAME, PLATFORM_PACKAGE].map(name => user.installed(name).scripts), [undefined, undefined])
       await user.assertCutsLoop()
+      await user.plugin(['exec', NAME, 'doctor', '--profile', user.profile])
       const sessions = join(user.home, 'sessions')
       const [id] = readdirSync(join(sessions, readdirSync(sessions)[0]))
 
@@ -95,6 +96,8 @@ for (const version of versions) {
       run('npm', ['install', NAME, '--prefix', user.work, '--registry', registry.url, '--cache', join(user.folder, 'npm'), '--no-audit', '--silent'], options)
       await user.plugin(['add', `./node_modules/${NAME}`])
       await user.assertCutsLoop()
+      const report = run('npm', ['exec', '--offline', '--', NAME, 'scan', user.home], { ...options, env: { ...options.env, LC_ALL: 'C.UTF-8' }, stdio: 'pipe' })
+      assert.match(report, /sessions 1, turns 1/)
     })
 
     test('the offline tarball, with no registry, and an upgrade to the next', async t => {
@@ -146,6 +149,7 @@ for (const version of versions) {
         profile.dsh.profile.bundles.push(NAME)
       })
       await user.assertCutsLoop()
+      run(process.execPath, [`node_modules/${NAME}/js/cli.js`, 'doctor', '--profile', user.profile], { cwd: user.profileFolder, env: { ...process.env, DSH_HOME: user.home }, stdio: 'pipe' })
 
       // pnpm's next run keeps what was put there by hand.
       await user.plugin(['remove', 'other-plugin'])
