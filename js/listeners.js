@@ -17,6 +17,8 @@ import { GuardedStream } from './stream.js'
  */
 export function listen(ctx, plugin, speak) {
   const push = createPush()
+  // Each look-up of a service goes through Cordis's proxies.
+  const { agents } = ctx
 
   /**
    * Runs `act`, at once up to its first `await`. A throw in a hook would fail the turn or replace a
@@ -50,7 +52,7 @@ export function listen(ctx, plugin, speak) {
   ctx.on('llm/stream', (options, next) => {
     let session, opening
     try {
-      const agent = options.purpose || !options.sessionId ? undefined : ctx.agents.get(options.sessionId)
+      const agent = options.purpose || !options.sessionId ? undefined : agents.get(options.sessionId)
       session = agent && sessionOf(ctx, plugin, agent)
       opening = session?.beginReply()
     } catch (error) {

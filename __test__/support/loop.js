@@ -29,7 +29,7 @@ export function chunksOf({ reasoning, text, calls: made = [], finish, size = 4, 
   for (const [index, block] of blocks.entries()) {
     chunks.push({ type: 'block-start', index, blockType: block.type })
     if (block.id) chunks.push({ type: 'tool-call-delta', index, id: block.id, name: block.name, argumentsDelta: block.arguments })
-    for (let at = 0; at < block.text?.length; at += size) chunks.push({ type: `${block.type}-delta`, index, text: block.text.slice(at, at + size) })
+    for (let at = 0; at < block.text?.length; at += size) chunks.push({ type: block.type === 'text' ? 'text-delta' : 'reasoning-delta', index, text: block.text.slice(at, at + size) })
     ;(late ? ends : chunks).push({ type: 'block-end', index, block })
   }
   const reason = finish ?? { kind: made.length > 0 ? 'tool-calls' : 'stop' }

@@ -24,16 +24,13 @@ impl Ceiling {
         if unweighed * MAX_TENTHS_PER_BYTE <= self.left { None } else { self.weigh(text) }
     }
 
-    /// The model leaves the block `text` for another.
-    pub fn leave(&mut self, text: &str) {
-        self.weigh(text);
+    /// The model leaves one block of reasoning for another, all of which was counted.
+    pub fn change_block(&mut self, left: &str, entered: &str) {
+        self.weigh(left);
+        self.weighed = entered.len();
     }
 
-    /// The model starts or goes back to the block `text`, all of which was counted.
-    pub fn enter(&mut self, text: &str) {
-        self.weighed = text.len();
-    }
-
+    #[cold]
     fn weigh(&mut self, text: &str) -> Option<usize> {
         for c in text[self.weighed..].chars() {
             let Some(left) = self.left.checked_sub(token_tenths(c)) else {

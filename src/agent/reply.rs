@@ -13,6 +13,8 @@ pub struct Reply {
     pub(super) blocks: Vec<Block>,
     /// The block being written.
     focus: usize,
+    /// The block of reasoning that was written last.
+    thinking: Option<usize>,
     ceiling: Ceiling,
     /// A tool call has started. Finishing early would dispatch half of it.
     pub(super) calling: bool,
@@ -57,6 +59,7 @@ impl Reply {
             allowance: allowance.clone(),
             blocks: Vec::new(),
             focus: 0,
+            thinking: None,
             ceiling: Ceiling::new(settings.max_reasoning_tokens),
             calling: false,
             watching: true,
@@ -70,17 +73,18 @@ impl Reply {
     /// The text that follows belongs to block `index`.
     pub fn focus(&mut self, index: u32, channel: Channel) {
         self.move_on();
-        if let Some(left) = self.blocks.get(self.focus).filter(|b| b.channel == Channel::Reasoning)
-        {
-            self.ceiling.leave(&left.text);
-        }
         self.focus = self.position(index).unwrap_or_else(|| {
             let guarded = channel == Channel::Reasoning || self.settings.guard_replies;
             let detector = guarded.then(|| Detector::new(&self.settings, channel, &self.allowance));
             self.blocks.push(Block { index, channel, text: String::new(), open: true, detector });
             self.blocks.len() - 1
         });
-        self.ceiling.enter(&self.blocks[self.focus].text);
+        if self.blocks[self.focus].channel == Channel::Reasoning
+            && self.thinking != Some(self.focus)
+        {
+            let left = self.thinking.replace(self.focus).map_or("", |at| &self.blocks[at].text);
+            self.ceiling.change_block(left, &self.blocks[self.focus].text);
+        }
     }
 
     /// More text of the block in focus. True asks for [`Session::interrupt`](super::Session::interrupt).
@@ -89,7 +93,7 @@ impl Reply {
     }
 
     /// As [`push`](Self::push), for a caller that decodes straight into the block. `append` only appends.
-    #[inline]
+    #[inline(always)]
     pub fn write(&mut self, append: impl FnOnce(&mut String)) -> bool {
         let focus = self.focus;
         let Some(block) = self.blocks.get_mut(focus).filter(|block| block.open) else {
