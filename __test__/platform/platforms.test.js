@@ -35,7 +35,7 @@ for (const [platform, Machine] of Object.entries(MACHINES)) {
       hostPackages()
       machine = new Machine()
       unpack(machine.project)
-      for (const folder of ['__test__', 'scripts', 'npm', 'docs']) cpSync(join(root, folder), join(machine.project, folder), { recursive: true })
+      for (const folder of ['__test__', 'scripts', 'npm']) cpSync(join(root, folder), join(machine.project, folder), { recursive: true })
     })
     after(() => machine.remove())
 
