@@ -1,0 +1,114 @@
+//! What the think budget and the stall guard say.
+
+use super::notice;
+use crate::agent::Notice;
+use crate::budget::{Reminder, Rule, Sameness, Stall};
+use crate::config::LanguageChoice;
+use crate::wording::{Language, say};
+
+fn bracketed(language: Language, tag: &str) -> String {
+    match tag.trim() {
+        "" => say!(language, "[思考节拍]", "[Think budget]"),
+        tag => format!("[{tag}]"),
+    }
+}
+
+pub fn reminder(language: Language, tag: &str, rule: Rule, reminder: &Reminder) -> Notice {
+    let tag = bracketed(language, tag);
+    let (streak, chars) = (reminder.streak, reminder.counts.reasoning_chars);
+    let why = match rule {
+        Rule::Streak => say!(
+            language,
+            "你已连续 {streak} 步没有写出可见的结论。",
+            "You have gone {streak} steps without a visible conclusion."
+        ),
+        Rule::Length => say!(
+            language,
+            "你上一步思考了 {chars} 个字符，却没有写出可见的结论。",
+            "Your last step thought for {chars} characters and wrote no visible conclusion."
+        ),
+    };
+    notice(
+        say!(language, "请写出目前的结论", "asked for a visible conclusion"),
+        say!(
+            language,
+            "{tag} {why}请在正文里用一两句话写出目前的结论（“还不确定，因为……”也可以）。如果还有事要做，在同一条回复里接着调用工具：只写文字会结束本轮。",
+            "{tag} {why} State your present conclusion in one or two visible sentences (\"not sure yet, because…\" will do). If work remains, make the next tool call in the same reply: text alone ends the turn."
+        ),
+    )
+}
+
+pub fn ask_for_answer(language: Language, tag: &str) -> Notice {
+    let tag = bracketed(language, tag);
+    notice(
+        say!(language, "请给出回答", "asked for the answer"),
+        say!(
+            language,
+            "{tag} 你只思考了，用户还没有看到回答。请现在写出回答；如果还有事要做，就调用工具。",
+            "{tag} You only thought, and the user has seen no answer. Write it now, or call a tool if work remains."
+        ),
+    )
+}
+
+pub fn nudge(language: Language, stall: &Stall) -> Notice {
+    let steps = stall.steps;
+    let same = match &stall.same {
+        Sameness::Calls => say!(
+            language,
+            "同样的调用得到了同样的结果。",
+            "the same calls returned the same results."
+        ),
+        Sameness::Reasoning => {
+            say!(
+                language,
+                "你每一步都在重复同一段思考。",
+                "you had the same thought at each of them."
+            )
+        }
+        Sameness::InvalidArguments { tool, argument } => {
+            let quoted = |name: &Option<String>| name.as_ref().map(|name| format!(" `{name}`"));
+            let tool = quoted(tool).unwrap_or_default();
+            let argument = quoted(argument).unwrap_or_default();
+            say!(
+                language,
+                "工具{tool} 每次都拒绝了参数{argument}，请对照它的参数定义改正。",
+                "the tool{tool} rejected the argument{argument} each time. Correct it by the tool's schema."
+            )
+        }
+    };
+    notice(
+        say!(language, "没有新进展", "no progress"),
+        say!(
+            language,
+            "[cot-guard] 最近 {steps} 步没有任何新进展：{same}请换一种做法，或者告诉用户卡在哪里。再这样下去，本轮会被结束。",
+            "[cot-guard] The last {steps} steps brought nothing new: {same} Try something different, or tell the user what blocks you. If this goes on, the turn will be ended."
+        ),
+    )
+}
+
+/// Opens the step in which we, not the model, tell the user why the turn ends.
+pub fn ending(language: Language) -> Notice {
+    notice(
+        say!(language, "结束本轮", "ending the turn"),
+        say!(
+            language,
+            "[cot-guard] 本轮已达到上限。",
+            "[cot-guard] This turn has reached its limit."
+        ),
+    )
+}
+
+/// The section of the system prompt. It depends on the settings alone, so the prefix cache holds.
+pub fn prompt_section(choice: LanguageChoice) -> String {
+    let section = |language| {
+        say!(
+            language,
+            "工作时让用户看到进展：每隔几步、以及每次长时间思考之后，用一两句可见的话写出目前的结论，并在同一条回复里发起下一个工具调用。已经确定的事不要重新推导。",
+            "Keep your progress visible: every few steps, and after any long thought, state your present conclusion in one or two visible sentences, in the same reply as your next tool call. Do not derive again what you have established."
+        )
+    };
+    match choice {
+        LanguageChoice::Auto => section(Language::En) + "\n" + &section(Language::Zh),
+        choice => section(Language::chosen(choice, Language::En)),
+    }
+}
