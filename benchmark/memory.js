@@ -32,11 +32,12 @@ async function turns(count) {
   }
   return resident()
 }
-const warm = await turns(2000)
+const warm = await turns(10_000)
 const grown = (await turns(10_000)) - warm
 const left = core.openReplies()
 
-const text = healthyText(process.argv[2])('en', 100_000)
+// Made-up text, as the memory that a corpus leaves behind would be counted as free.
+const text = healthyText()('en', 100_000)
 const pieces = text.match(/[^]{1,100}/gu) ?? []
 const before = await resident()
 const sessions = Array.from({ length: AGENTS }, () => new core.Session(plugin, 'benchmark', 'en'))
@@ -49,6 +50,6 @@ for (const session of sessions) session.idle()
 table('Resident memory', [
   ['What', 'Measured'],
   [`${AGENTS} agents, 100,000 characters into a thought: KB each beside the text`, each],
-  ['Growth over 10,000 turns with a cut and a call, KB', grown],
+  ['Growth over a further 10,000 turns with a cut and a call, KB', grown],
   ['Replies left after them', left],
 ])
