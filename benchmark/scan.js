@@ -1,5 +1,5 @@
 // `scan` against a Node script that only decompresses a log and parses each line, and its memory
-// on a log of 1 GB. Needs a release build. Usage: node benchmark/cli.js
+// on a log of 1 GB. Needs a release build. Usage: node benchmark/scan.js
 
 import { spawnSync } from 'node:child_process'
 import { appendFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
