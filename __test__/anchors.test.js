@@ -5,16 +5,28 @@ import { test } from 'node:test'
 import { boot, textOf } from './support/loop.js'
 import { ANSWER, FINDING, THOUGHT } from './support/texts.js'
 
-const STEP = { reasoning: THOUGHT, calls: [['read', { path: 'a.go' }], ['read', { path: 'b.go' }]] }
+const STEP = {
+  reasoning: THOUGHT,
+  calls: [
+    ['read', { path: 'a.go' }],
+    ['read', { path: 'b.go' }],
+  ],
+}
 const DONE = { text: ANSWER }
 const CAUSE = FINDING.slice(0, -1)
 
 test('anchors come once, after all results, and change nothing before them', async () => {
   const { user, requests } = await boot([STEP, STEP, DONE])
   await user.ask()
-  assert.deepEqual(user.notices.map(({ after }) => after), [1])
+  assert.deepEqual(
+    user.notices.map(({ after }) => after),
+    [1],
+  )
   const [first, second, third] = requests.map(({ options }) => options.messages)
-  assert.deepEqual(second.map(({ source }) => source.kind), ['user', 'model', 'tool', 'tool', 'plugin'])
+  assert.deepEqual(
+    second.map(({ source }) => source.kind),
+    ['user', 'model', 'tool', 'tool', 'plugin'],
+  )
   assert.match(textOf(second.at(-1)), new RegExp(`<earlier-notes>[^]*${CAUSE}[^]*</earlier-notes>$`))
   assert.deepEqual([second.slice(0, first.length), third.slice(0, second.length)], [first, second])
   assert.equal(requests.length, 3)
@@ -27,7 +39,11 @@ test('a sentence that came from a tool is no anchor', async () => {
 })
 
 test('no anchors when they are off, the reasoning is short, or the turn is over', async () => {
-  for (const [script, config] of [[[STEP, DONE], { enableToolInject: false }], [[STEP, DONE], { minReasoningChars: 5000 }], [[{ reasoning: THOUGHT, ...DONE }], {}]]) {
+  for (const [script, config] of [
+    [[STEP, DONE], { enableToolInject: false }],
+    [[STEP, DONE], { minReasoningChars: 5000 }],
+    [[{ reasoning: THOUGHT, ...DONE }], {}],
+  ]) {
     const { user } = await boot(script, config)
     assert.deepEqual((await user.ask()).notices, [])
   }
@@ -35,7 +51,10 @@ test('no anchors when they are off, the reasoning is short, or the turn is over'
 
 test('enableLlmRefine has a model write them, on the route that is set', async () => {
   const written = '库存变负的原因是 stock_repo.go 的读和写之间没有锁。'
-  const { user, requests } = await boot([STEP, { text: `1. ${written}` }, DONE], { enableLlmRefine: true, refineModel: 'small' })
+  const { user, requests } = await boot([STEP, { text: `1. ${written}` }, DONE], {
+    enableLlmRefine: true,
+    refineModel: 'small',
+  })
   await user.ask()
   assert.partialDeepStrictEqual(requests[1].options, { provider: 'scripted', model: 'small', reasoningEffort: 'off' })
   assert.ok(user.notices[0].text.includes(written.slice(0, -1)) && !user.notices[0].text.includes(CAUSE))
@@ -58,7 +77,9 @@ test('the rules write them when that request fails or is late', async t => {
 })
 
 test('Stop aborts that request', async () => {
-  const { user, requests } = await boot([STEP, { chunks: hang(() => user.agent.cancel({ kind: 'user' })) }], { enableLlmRefine: true })
+  const { user, requests } = await boot([STEP, { chunks: hang(() => user.agent.cancel({ kind: 'user' })) }], {
+    enableLlmRefine: true,
+  })
   await user.ask()
   assert.deepEqual([user.ending, requests.length, requests[1].options.signal.aborted], ['aborted', 2, true])
 })

@@ -21,7 +21,13 @@ test('silent steps are reminded at 3, 5, 7, 9 and 11', async () => {
 })
 
 test('a turn about to end on reasoning alone is asked once, and a short answer never', async () => {
-  const { user, requests } = await boot([{ reasoning: '想完了。' }, { reasoning: '还在想。' }, silent(1), silent(2), { reasoning: '好了。', text: '完成。' }])
+  const { user, requests } = await boot([
+    { reasoning: '想完了。' },
+    { reasoning: '还在想。' },
+    silent(1),
+    silent(2),
+    { reasoning: '好了。', text: '完成。' },
+  ])
   await user.ask()
   assert.deepEqual([requests.length, afters(user)], [2, [1]])
   await user.ask()
@@ -49,14 +55,21 @@ test('the prompt section is fixed at load, whatever the switch', async () => {
 test('the effort is lowered for a silent streak and after a repeated cut, then restored', async () => {
   const loop = { reasoning: chant() }
   const spoken = { ...silent(9), text: '目前看问题出在缓存的失效顺序上。' }
-  const { user, requests } = await boot([silent(1), silent(2), silent(3), silent(4), spoken, loop, loop, spoken, DONE], { downgradeReasoningEffort: 'low' })
+  const { user, requests } = await boot(
+    [silent(1), silent(2), silent(3), silent(4), spoken, loop, loop, spoken, DONE],
+    { downgradeReasoningEffort: 'low' },
+  )
   await user.ask()
   assert.equal(efforts(requests), 'high high high low low high high low high')
 })
 
 test('the effort is restored after an error, and one that cannot be used fails nothing', async () => {
   const failed = { finish: { kind: 'error', failure: { code: 'SERVER', message: 'busy' } } }
-  for (const [downgradeReasoningEffort, used] of [['low', 'low'], ['off', 'low'], ['tiny', 'high']]) {
+  for (const [downgradeReasoningEffort, used] of [
+    ['low', 'low'],
+    ['off', 'low'],
+    ['tiny', 'high'],
+  ]) {
     const { user, requests } = await boot([silent(1), silent(2), silent(3), failed, DONE], { downgradeReasoningEffort })
     await (await user.ask()).ask()
     assert.deepEqual([efforts(requests), user.answer], [`high high high ${used} high`, ANSWER])
@@ -86,13 +99,20 @@ test('the nudge names the argument that a tool keeps rejecting', async () => {
 })
 
 test("the nudge does not double DSH's own reminder", async () => {
-  const { ctx, user } = await boot(steps(4, () => ({ calls: [['probe']] })), { maxStalledSteps: 8 })
+  const { ctx, user } = await boot(
+    steps(4, () => ({ calls: [['probe']] })),
+    { maxStalledSteps: 8 },
+  )
   await ctx.plugin(await dshPackage('dsh-repeat-tool-reminder'), {})
   assert.deepEqual(afters(await user.ask()), [4])
 })
 
 test('polling a running job is not a stall', async () => {
-  const { user } = await boot(steps(40, () => ({ calls: [['probe']] })), {}, { tool: () => '(no new output)\n[status: running]' })
+  const { user } = await boot(
+    steps(40, () => ({ calls: [['probe']] })),
+    {},
+    { tool: () => '(no new output)\n[status: running]' },
+  )
   await user.ask()
   assert.deepEqual([user.notices, user.answer], [[], ANSWER])
 })

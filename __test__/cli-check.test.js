@@ -17,8 +17,16 @@ const utf16 = content => Buffer.from(`\ufeff${content}`, 'utf16le')
 
 test('a text gives one cut however it was saved', t => {
   const crlf = LOOP.replaceAll('\n', '\r\n')
-  const files = { 'plain.txt': LOOP, '我的 思考.md': `\ufeff${crlf}`, 'powershell.txt': utf16(crlf), 'big-endian.txt': utf16(LOOP).swap16() }
-  const { status, records } = cli(['check', '--json', ...Object.keys(files), '-'], { cwd: folderWith(t, files), input: utf16(LOOP) })
+  const files = {
+    'plain.txt': LOOP,
+    '我的 思考.md': `\ufeff${crlf}`,
+    'powershell.txt': utf16(crlf),
+    'big-endian.txt': utf16(LOOP).swap16(),
+  }
+  const { status, records } = cli(['check', '--json', ...Object.keys(files), '-'], {
+    cwd: folderWith(t, files),
+    input: utf16(LOOP),
+  })
   const { cut } = records[0]
   assert.equal(cut.kind, 'chant')
   assert.ok(cut.keep >= THOUGHT.trim().length && cut.keep < cut.at && cut.at < THOUGHT.length + 300)
@@ -27,7 +35,11 @@ test('a text gives one cut however it was saved', t => {
 
 test('records keep their ids, channels and prompts, in any encoding', t => {
   const asked = '好。\n'.repeat(100)
-  const content = jsonl({ id: 7, text: prose(2000) }, { id: 'asked', text: asked, channel: 'text', prompt: '请把“好。”重复 100 遍' }, { text: `\ud83c${asked}` })
+  const content = jsonl(
+    { id: 7, text: prose(2000) },
+    { id: 'asked', text: asked, channel: 'text', prompt: '请把“好。”重复 100 遍' },
+    { text: `\ud83c${asked}` },
+  )
   for (const saved of [content, utf16(content.replaceAll('\n', '\r\n\r\n'))]) {
     const { status, records } = cli(['check', '--json', 'a.JSONL'], { cwd: folderWith(t, { 'a.JSONL': saved }) })
     assert.deepEqual([status, ...records.map(({ cut }) => cut !== null)], [0, false, false, true])
@@ -36,15 +48,30 @@ test('records keep their ids, channels and prompts, in any encoding', t => {
 })
 
 test('a bad record is named by its line, and the others are judged', t => {
-  const cwd = folderWith(t, { 'a.jsonl': `${jsonl({ id: 1, text: LOOP })}\n{"id":2,"text":\n{"id":3,"text":[65]}\n[]\n${jsonl({ id: 4, text: 'Fine.' })}` })
+  const cwd = folderWith(t, {
+    'a.jsonl': `${jsonl({ id: 1, text: LOOP })}\n{"id":2,"text":\n{"id":3,"text":[65]}\n[]\n${jsonl({ id: 4, text: 'Fine.' })}`,
+  })
   const { status, records, stderr } = cli(['check', '--json', 'a.jsonl'], { cwd })
   assert.deepEqual([status, records.map(({ id }) => id)], [1, [1, 4]])
   assert.deepEqual(stderr.match(/a\.jsonl: line \d/g), ['a.jsonl: line 3', 'a.jsonl: line 4', 'a.jsonl: line 5'])
 })
 
 test('an input that is no text gets a message that names the cause', t => {
-  const cwd = folderWith(t, { 'gbk.txt': Buffer.from('6f6b0abac3a1a3', 'hex'), 'log.jsonl': logText(4, 's', []), 'list.jsonl': '[\n{}\n]', 'sub/a.txt': '', 'long.txt': Buffer.alloc(17 << 20, 'x') })
-  const causes = { 'gbk.txt': /line 2 is not UTF-8/, 'log.jsonl': /read it with scan/, 'list.jsonl': /one object on each line/, sub: /a folder/, missing: /no such file/, 'long.txt': /limit of 16 MiB/ }
+  const cwd = folderWith(t, {
+    'gbk.txt': Buffer.from('6f6b0abac3a1a3', 'hex'),
+    'log.jsonl': logText(4, 's', []),
+    'list.jsonl': '[\n{}\n]',
+    'sub/a.txt': '',
+    'long.txt': Buffer.alloc(17 << 20, 'x'),
+  })
+  const causes = {
+    'gbk.txt': /line 2 is not UTF-8/,
+    'log.jsonl': /read it with scan/,
+    'list.jsonl': /one object on each line/,
+    sub: /a folder/,
+    missing: /no such file/,
+    'long.txt': /limit of 16 MiB/,
+  }
   for (const [file, cause] of Object.entries(causes)) {
     const { status, stdout, stderr } = cli(['check', file], { cwd })
     assert.deepEqual([status, stdout], [1, ''])
@@ -54,10 +81,16 @@ test('an input that is no text gets a message that names the cause', t => {
 
 test('a cut is explained in the language of the locale, in colour only where wanted', () => {
   const run = env => cli(['check'], { input: LOOP, env }).stdout
-  assert.match(run(), /Loop: a chant in the reasoning \(enableRepeat\)\n {2}\[=+#+\|\.+\] keeps \d+, cut at \d+ of [\d,]+\n.*tokens\n {2}> .*执行/)
+  assert.match(
+    run(),
+    /Loop: a chant in the reasoning \(enableRepeat\)\n {2}\[=+#+\|\.+\] keeps \d+, cut at \d+ of [\d,]+\n.*tokens\n {2}> .*执行/,
+  )
   assert.match(run({ LC_ALL: 'zh_CN.UTF-8' }), /循环：思考中出现短句复读/)
   const coloured = env => run(env).includes('\x1b')
-  assert.deepEqual([coloured(), coloured({ CLICOLOR_FORCE: '1' }), coloured({ CLICOLOR_FORCE: '1', NO_COLOR: '1' })], [false, true, false])
+  assert.deepEqual(
+    [coloured(), coloured({ CLICOLOR_FORCE: '1' }), coloured({ CLICOLOR_FORCE: '1', NO_COLOR: '1' })],
+    [false, true, false],
+  )
 })
 
 test('help is in one language', () => {

@@ -47,7 +47,10 @@ for (const version of versions) {
       const files = snapshot(dsh.home)
       const { status, stdout } = cli(['doctor'], { env: { DSH_HOME: dsh.home } })
       assert.equal(status, 0, stdout)
-      assert.match(stdout, /binary.*\n.*Node v[^]*bundles\n.*resolves.*\n.*valid.*\n.*maxTokens.*\n.*No other.*\n.*loop is cut/)
+      assert.match(
+        stdout,
+        /binary.*\n.*Node v[^]*bundles\n.*resolves.*\n.*valid.*\n.*maxTokens.*\n.*No other.*\n.*loop is cut/,
+      )
       assert.match(run({ LC_ALL: 'zh_CN' }).stdout, /^通过[^]*没有发现问题/)
       assert.deepEqual(snapshot(dsh.home), files)
     })
@@ -56,7 +59,10 @@ for (const version of versions) {
       const installed = 'profiles/headless/node_modules/dsh-cot-guard'
       const binary = readdirSync(join(dsh.home, installed, 'js')).find(name => name.endsWith('.node'))
       for (const [files, expected, env] of [
-        [{ [MANIFEST]: manifestWith(bundles => bundles.slice(0, -1)) }, /not in the profile's bundles\n.*add dsh-cot-guard/],
+        [
+          { [MANIFEST]: manifestWith(bundles => bundles.slice(0, -1)) },
+          /not in the profile's bundles\n.*add dsh-cot-guard/,
+        ],
         [{ [`${installed}/package.json`]: null }, /does not resolve.*\n.*--profile headless install/],
         [{ [`${installed}/js/${binary}`]: 'damaged' }, /does not load/],
         [{ [`${installed}/js/host.js`]: null }, /does not load.*host\.js/],
@@ -86,7 +92,18 @@ for (const version of versions) {
         [limit({ maxTokens: 32_000 }), {}],
         [limit({ maxTokens: 32_000 }), { 'cordis.patch.yml': JSON.stringify(limit({ thinking: 'enabled' })) }],
         [limit({ maxTokens: 200_000 }), { 'settings.yaml': 'llm-deepseek:\n  maxTokens: 7000\n' }],
-        [[...limit({ models: [{ id: 'a', maxTokens: 100 }, { id: 'b', maxTokens: 96_000 }] }), { id: 'agent-default-model', config: { provider: 'deepseek-official', model: 'b' } }], {}],
+        [
+          [
+            ...limit({
+              models: [
+                { id: 'a', maxTokens: 100 },
+                { id: 'b', maxTokens: 96_000 },
+              ],
+            }),
+            { id: 'agent-default-model', config: { provider: 'deepseek-official', model: 'b' } },
+          ],
+          {},
+        ],
       ]) {
         await withFiles(files, async () => {
           dsh.configure(undefined, others)
@@ -110,8 +127,19 @@ for (const version of versions) {
       assert.equal(status, 1)
       assert.match(stdout, /remove dsh-repeat-guard dsh-think-budget dsh-cot-anchor\n[^]*no equivalent here: count\n/)
       const [block] = stdout.match(/^- id: cot-guard\n( .*\n)+/m)
-      const lines = block.trim().split('\n').slice(2).map(line => line.trim())
-      assert.deepEqual(lines.toSorted(), ['cooldownSteps: 4', 'enableThinkBudget: false', 'enableToolInject: false', 'maxAnchors: 5', 'maxResumes: !!js "1 + 1"', 'phrases: ["好。"]'])
+      const lines = block
+        .trim()
+        .split('\n')
+        .slice(2)
+        .map(line => line.trim())
+      assert.deepEqual(lines.toSorted(), [
+        'cooldownSteps: 4',
+        'enableThinkBudget: false',
+        'enableToolInject: false',
+        'maxAnchors: 5',
+        'maxResumes: !!js "1 + 1"',
+        'phrases: ["好。"]',
+      ])
       assert.equal((await doctor({ [PATCH]: block })).status, 0)
     })
   })
@@ -120,7 +148,9 @@ for (const version of versions) {
 test('doctor without a profile says where it looked, and which DSH is on the PATH', t => {
   const windows = process.platform === 'win32'
   const folder = folderWith(t, {})
-  writeFileSync(join(folder, windows ? 'dsh.cmd' : 'dsh'), windows ? '@echo 9.8.7' : '#!/bin/sh\necho 9.8.7', { mode: 0o755 })
+  writeFileSync(join(folder, windows ? 'dsh.cmd' : 'dsh'), windows ? '@echo 9.8.7' : '#!/bin/sh\necho 9.8.7', {
+    mode: 0o755,
+  })
   const { status, stdout } = cli(['doctor'], { env: { DSH_HOME: folder, PATH: folder + delimiter + process.env.PATH } })
   assert.equal(status, 1)
   assert.match(stdout, /DSH 9\.8\.7\nFAIL {2}There is no profile in .*profiles\n +Fix: /)

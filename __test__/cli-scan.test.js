@@ -10,7 +10,8 @@ import { logText } from './support/logs.js'
 import { ANSWER, THOUGHT, chant, prose } from './support/texts.js'
 
 const LOOP = THOUGHT + chant(300)
-const looping = (id, { version = 4, reasoning = LOOP } = {}) => logText(version, id, [{ user: '修一下超卖', reasoning, text: ANSWER }])
+const looping = (id, { version = 4, reasoning = LOOP } = {}) =>
+  logText(version, id, [{ user: '修一下超卖', reasoning, text: ANSWER }])
 const sessions = ({ records }) => records.map(({ session }) => session)
 const { cut: CUT } = cli(['check', '--json'], { input: LOOP }).records[0]
 
@@ -21,17 +22,34 @@ test('with no path it reads the home, worst first, with totals last', t => {
     '.dsh/sessions/--b--/3/session.v4.jsonl': looping('healthy', { reasoning: THOUGHT }),
   })
   const before = snapshot(user)
-  for (const env of [{ DSH_HOME: join(user, '.dsh') }, { DSH_HOME: ' ', HOME: user, USERPROFILE: user }, { DSH_HOME: '~/.dsh', HOME: user, USERPROFILE: user }]) {
+  for (const env of [
+    { DSH_HOME: join(user, '.dsh') },
+    { DSH_HOME: ' ', HOME: user, USERPROFILE: user },
+    { DSH_HOME: '~/.dsh', HOME: user, USERPROFILE: user },
+  ]) {
     const found = cli(['scan', '--json'], { env })
     assert.deepEqual([found.status, sessions(found)], [0, ['long', 'short']])
-    assert.partialDeepStrictEqual(found.records[1], { ...CUT, turn: 1, step: 1, length: LOOP.length, savedChars: LOOP.length - CUT.at })
+    assert.partialDeepStrictEqual(found.records[1], {
+      ...CUT,
+      turn: 1,
+      step: 1,
+      length: LOOP.length,
+      savedChars: LOOP.length - CUT.at,
+    })
   }
-  assert.match(cli(['scan', user]).stdout, /long, turn 1, step 1\n[^]*short, turn 1[^]*Totals: sessions 3, turns 3, steps 3\n {2}Loops 2,.*\n.*\n.*tokens\n$/)
+  assert.match(
+    cli(['scan', user]).stdout,
+    /long, turn 1, step 1\n[^]*short, turn 1[^]*Totals: sessions 3, turns 3, steps 3\n {2}Loops 2,.*\n.*\n.*tokens\n$/,
+  )
   assert.deepEqual(snapshot(user), before)
 })
 
 test('a session counts once, in its newest format', t => {
-  const cwd = folderWith(t, { 'a/session.jsonl': looping('old'), 'a/session.v10.jsonl': looping('new'), 'a/session.v4.jsonl': looping('old') })
+  const cwd = folderWith(t, {
+    'a/session.jsonl': looping('old'),
+    'a/session.v10.jsonl': looping('new'),
+    'a/session.v4.jsonl': looping('old'),
+  })
   for (const paths of [['.'], ['a', '.', 'a/session.v10.jsonl'], ['a/session.jsonl', 'a/session.v10.jsonl']]) {
     assert.deepEqual(sessions(cli(['scan', '--json', ...paths], { cwd })), ['new'])
   }
@@ -48,7 +66,10 @@ test('what cannot be read is named, and the rest is read', t => {
   })
   const found = cli(['scan', '--json', '.', 'store.db', 'missing'], { cwd })
   assert.deepEqual([found.status, sessions(found)], [1, ['copy']])
-  assert.match(found.stderr, /^.*missing: no such.*\n.*a.session.jsonl.zstd: .*corrupt.*\n.*c.session.jsonl: not a DSH session log.*\n.*store.db: .*SQLite.*\n$/)
+  assert.match(
+    found.stderr,
+    /^.*missing: no such.*\n.*a.session.jsonl.zstd: .*corrupt.*\n.*c.session.jsonl: not a DSH session log.*\n.*store.db: .*SQLite.*\n$/,
+  )
 })
 
 test('a home without sessions is no failure', () => {
@@ -61,22 +82,39 @@ test('settings come from a profile, and --set outranks them', t => {
   const DSH_HOME = folderWith(t, {
     'sessions/--a--/1/session.v4.jsonl': logText(4, 's', [{ user: 'Go.', reasoning: prose(4000), text: ANSWER }]),
     'profiles/web/package.json': '{}',
-    'profiles/web/cordis.patch.yml': '- id: cot-guard\n  config:\n    maxReasoningTokens: 300\n    maxResumes: !!js 1 + 1\n',
+    'profiles/web/cordis.patch.yml':
+      '- id: cot-guard\n  config:\n    maxReasoningTokens: 300\n    maxResumes: !!js 1 + 1\n',
   })
   const scan = (...args) => cli(['scan', '--json', ...args], { env: { DSH_HOME } })
   assert.deepEqual(scan().records, [])
   const { status, records, stderr } = scan('--profile', 'web')
-  assert.deepEqual([status, records.map(({ kind, readChars, at }) => [kind, readChars, at])], [0, [['ceiling', 1000, undefined]]])
+  assert.deepEqual(
+    [status, records.map(({ kind, readChars, at }) => [kind, readChars, at])],
+    [0, [['ceiling', 1000, undefined]]],
+  )
   assert.match(stderr, /maxResumes is a !!js expression/)
-  assert.equal(scan('--profile', 'web', '--set', 'maxreasoningtokens=600', '--set', 'phrases=[好。, OK.]').records[0].readChars, 2000)
+  assert.equal(
+    scan('--profile', 'web', '--set', 'maxreasoningtokens=600', '--set', 'phrases=[好。, OK.]').records[0].readChars,
+    2000,
+  )
   assert.match(scan('--profile', 'wbe').stderr, /no profile wbe .* it has: web/)
 })
 
 test('an export is read by check, and never costs another file', t => {
-  const cwd = folderWith(t, { 'sessions/--a--/1/session.v4.jsonl': looping('s'), 'copy.jsonl': looping('copy'), 'notes.txt': 'Mine.' })
+  const cwd = folderWith(t, {
+    'sessions/--a--/1/session.v4.jsonl': looping('s'),
+    'copy.jsonl': looping('copy'),
+    'notes.txt': 'Mine.',
+  })
   const scan = (...args) => cli(['scan', '--export', ...args], { cwd, env: { DSH_HOME: cwd } })
   const before = snapshot(cwd)
-  for (const target of ['sessions/--a--/1/session.v4.jsonl', 'sessions/new.jsonl', 'session.v5.jsonl', 'copy.jsonl', 'notes.txt']) {
+  for (const target of [
+    'sessions/--a--/1/session.v4.jsonl',
+    'sessions/new.jsonl',
+    'session.v5.jsonl',
+    'copy.jsonl',
+    'notes.txt',
+  ]) {
     assert.equal(scan(target).status, 2, target)
   }
   assert.deepEqual(snapshot(cwd), before)
@@ -86,13 +124,24 @@ test('an export is read by check, and never costs another file', t => {
   assert.deepEqual(cuts(), [CUT, null])
   assert.equal(scan('out.jsonl').status, 0)
   assert.deepEqual(cuts(), [CUT])
-  assert.partialDeepStrictEqual(JSON.parse(readFileSync(join(cwd, 'out.jsonl'), 'utf8')), { text: LOOP, channel: 'reasoning', prompt: '修一下超卖' })
+  assert.partialDeepStrictEqual(JSON.parse(readFileSync(join(cwd, 'out.jsonl'), 'utf8')), {
+    text: LOOP,
+    channel: 'reasoning',
+    prompt: '修一下超卖',
+  })
 })
 
 test('no control character of a log reaches the terminal', t => {
   const nasty = '\x1b]0;x\x07\x9b2J\u202e\r'
-  const cwd = folderWith(t, { 'a.jsonl': `${looping(`id${nasty}`, { reasoning: `好${nasty}。\n`.repeat(400) })}{"type":"turn/start","data":${JSON.stringify(nasty)}}\n` })
-  for (const args of [['scan', '.', '--export', 'out.jsonl'], ['scan', '.', '--json'], ['check', 'out.jsonl'], ['check', 'out.jsonl', '--json']]) {
+  const cwd = folderWith(t, {
+    'a.jsonl': `${looping(`id${nasty}`, { reasoning: `好${nasty}。\n`.repeat(400) })}{"type":"turn/start","data":${JSON.stringify(nasty)}}\n`,
+  })
+  for (const args of [
+    ['scan', '.', '--export', 'out.jsonl'],
+    ['scan', '.', '--json'],
+    ['check', 'out.jsonl'],
+    ['check', 'out.jsonl', '--json'],
+  ]) {
     const { stdout, stderr } = cli(args, { cwd })
     assert.match(stdout, /id.*2J/)
     assert.doesNotMatch((stdout + stderr).replaceAll('\n', ''), /[\p{Cc}\u202e]/u)
@@ -104,8 +153,14 @@ for (const version of versions) {
     const dsh = await new Dsh(version).install()
     t.after(() => dsh.remove())
     const glob = { reasoning: '再看一下。', calls: [{ name: 'glob', arguments: { pattern: '*.go' } }] }
-    await dsh.turn('修一下超卖', [{ ...glob, reasoning: LOOP }, ...Array.from({ length: 7 }, () => glob), { text: ANSWER }], { env: { DSH_COT_GUARD: 'off' } })
-    await dsh.turn('修一下超卖', [{ reasoning: LOOP }, glob, { text: LOOP }, { reasoning: LOOP }], { config: { maxResumes: 1 } })
+    await dsh.turn(
+      '修一下超卖',
+      [{ ...glob, reasoning: LOOP }, ...Array.from({ length: 7 }, () => glob), { text: ANSWER }],
+      { env: { DSH_COT_GUARD: 'off' } },
+    )
+    await dsh.turn('修一下超卖', [{ reasoning: LOOP }, glob, { text: LOOP }, { reasoning: LOOP }], {
+      config: { maxResumes: 1 },
+    })
 
     const scan = () => cli(['scan', '--json'], { env: { DSH_HOME: dsh.home } })
     const { status, records, stderr } = scan()

@@ -8,7 +8,8 @@ import { ANSWER, FINDING, THOUGHT, chant, englishChant, prose } from './support/
 
 const LOOP = { reasoning: THOUGHT + chant() }
 const DONE = { text: ANSWER }
-const CALL_AS_TEXT = '<｜DSML｜invoke name="read">\n<｜DSML｜parameter name="path" string="true">a.go</｜DSML｜parameter>\n</｜DSML｜invoke>'
+const CALL_AS_TEXT =
+  '<｜DSML｜invoke name="read">\n<｜DSML｜parameter name="path" string="true">a.go</｜DSML｜parameter>\n</｜DSML｜invoke>'
 
 let printed
 beforeEach(t => void (printed = captureConsole(t)))
@@ -31,15 +32,29 @@ for (const late of [true, false]) {
   })
 
   test(`a healthy stream passes chunk for chunk (${protocol})`, async () => {
-    const chunks = chunksOf({ reasoning: `${THOUGHT}${CALL_AS_TEXT}`, text: '先看一下。', calls: [['probe', { data: chant() }]], late })
+    const chunks = chunksOf({
+      reasoning: `${THOUGHT}${CALL_AS_TEXT}`,
+      text: '先看一下。',
+      calls: [['probe', { data: chant() }]],
+      late,
+    })
     const { user } = await boot([{ chunks }, DONE])
     await user.ask()
-    assert.deepEqual(user.events('assistant/chunk').filter(({ step }) => step === 1).map(({ chunk }) => chunk), chunks)
+    assert.deepEqual(
+      user
+        .events('assistant/chunk')
+        .filter(({ step }) => step === 1)
+        .map(({ chunk }) => chunk),
+      chunks,
+    )
     assert.deepEqual(printed, [])
   })
 
   test(`a cut reply is asked for whole, and holds no marker (${protocol})`, async () => {
-    const { user } = await boot([{ reasoning: 'Short thought.', text: `The cause is the cache.\n${englishChant()}`, late }, DONE])
+    const { user } = await boot([
+      { reasoning: 'Short thought.', text: `The cause is the cache.\n${englishChant()}`, late },
+      DONE,
+    ])
     await user.ask('Why is the price stale?')
     assert.equal(user.replies[0].content[0].text, 'Short thought.')
     assert.match(textOf(user.replies[0]), /^The cause is the cache\.[^[]{0,60}$/)
@@ -119,7 +134,10 @@ test('after maxResumes the turn ends in words, and each notice before was differ
 })
 
 test('a new call renews the count, and a call made before does not', async () => {
-  for (const [path, expected] of [[n => `${n}.go`, ANSWER], [() => 'same.go', '本轮已停止']]) {
+  for (const [path, expected] of [
+    [n => `${n}.go`, ANSWER],
+    [() => 'same.go', '本轮已停止'],
+  ]) {
     const { user } = await boot((_, n) => (n > 15 ? DONE : n % 2 ? { calls: [['read', { path: path(n) }]] } : LOOP))
     assert.ok((await user.ask()).answer.includes(expected))
   }
@@ -127,7 +145,9 @@ test('a new call renews the count, and a call made before does not', async () =>
 
 test('reasoning past the ceiling is cut and handed back; twice ends the turn; answers are not limited', async () => {
   const reasoning = prose(30_000)
-  const { user, requests } = await boot([{ reasoning }, { text: reasoning }, { reasoning }, { reasoning }], { maxReasoningTokens: 3000 })
+  const { user, requests } = await boot([{ reasoning }, { text: reasoning }, { reasoning }, { reasoning }], {
+    maxReasoningTokens: 3000,
+  })
   await user.ask('Think about this for a while.')
   assert.equal(user.replies[0].content[0].text, reasoning.slice(0, 10_000))
   assert.ok(user.notices[0].text.includes(reasoning.slice(7100, 9990)))
@@ -139,7 +159,12 @@ test('reasoning past the ceiling is cut and handed back; twice ends the turn; an
 
 test('a step that spent max_tokens on reasoning is resumed to a normal end', async () => {
   const finish = { kind: 'max-tokens' }
-  const { user } = await boot([{ reasoning: THOUGHT, finish }, { calls: [['probe']] }, DONE, { reasoning: THOUGHT, text: '写到一半', finish }])
+  const { user } = await boot([
+    { reasoning: THOUGHT, finish },
+    { calls: [['probe']] },
+    DONE,
+    { reasoning: THOUGHT, text: '写到一半', finish },
+  ])
   await user.ask()
   assert.deepEqual([user.answer, user.ending], [ANSWER, 'completed'])
   await user.ask()
@@ -148,7 +173,9 @@ test('a step that spent max_tokens on reasoning is resumed to a normal end', asy
 
 test("the user's Stop is final", async () => {
   const { ctx, user, requests } = await boot([LOOP, DONE])
-  ctx.on('agent/turn-stopping', ({ agent, turn }) => void (turn === 1 && agent.cancel({ kind: 'user' })), { prepend: true })
+  ctx.on('agent/turn-stopping', ({ agent, turn }) => void (turn === 1 && agent.cancel({ kind: 'user' })), {
+    prepend: true,
+  })
   await user.ask()
   assert.deepEqual([requests.length, user.ending], [1, 'aborted'])
   await user.ask()
@@ -156,7 +183,10 @@ test("the user's Stop is final", async () => {
 })
 
 test('input that is queued during a cut gets the notice beside it, unless the user sent it', async () => {
-  for (const [source, notices] of [[{ kind: 'plugin', plugin: 'jobs' }, 1], [{ kind: 'user' }, 0]]) {
+  for (const [source, notices] of [
+    [{ kind: 'plugin', plugin: 'jobs' }, 1],
+    [{ kind: 'user' }, 0],
+  ]) {
     const { user, requests } = await boot((_, n) => {
       if (n === 0) user.agent.steer({ ...userMessage('还有一件事。'), source })
       return n === 0 ? LOOP : DONE
@@ -167,7 +197,10 @@ test('input that is queued during a cut gets the notice beside it, unless the us
 })
 
 test('a retried request starts clean', async () => {
-  const failed = { reasoning: THOUGHT + CALL_AS_TEXT, finish: { kind: 'error', failure: { code: 'SERVER', message: 'busy' } } }
+  const failed = {
+    reasoning: THOUGHT + CALL_AS_TEXT,
+    finish: { kind: 'error', failure: { code: 'SERVER', message: 'busy' } },
+  }
   const { ctx, user } = await boot((_, n) => (n < 5 ? failed : { reasoning: THOUGHT, ...DONE }))
   ctx.on('agent/request-error', async () => ({ kind: 'retry' }))
   await user.ask()
@@ -176,8 +209,15 @@ test('a retried request starts clean', async () => {
 
 test('concurrent agents keep their own state, which is freed when they end', async () => {
   const healthy = { reasoning: THOUGHT, ...DONE }
-  const { create } = await boot(({ messages }) => (messages.length === 1 && textOf(messages[0]) === '循环' ? LOOP : healthy))
-  const users = await Promise.all(Array.from({ length: 10 }, async (_, n) => (await create()).ask(n % 2 ? '循环' : '正常')))
-  assert.deepEqual(users.map(user => [user.notices.length, user.answer]), users.map((_, n) => [n % 2, ANSWER]))
+  const { create } = await boot(({ messages }) =>
+    messages.length === 1 && textOf(messages[0]) === '循环' ? LOOP : healthy,
+  )
+  const users = await Promise.all(
+    Array.from({ length: 10 }, async (_, n) => (await create()).ask(n % 2 ? '循环' : '正常')),
+  )
+  assert.deepEqual(
+    users.map(user => [user.notices.length, user.answer]),
+    users.map((_, n) => [n % 2, ANSWER]),
+  )
   assert.equal(native().openReplies(), 0)
 })

@@ -11,7 +11,8 @@ const TASK = '修一下超卖的问题。'
 const LOOP = { reasoning: THOUGHT + chant() }
 const DONE = { text: ANSWER }
 const look = n => ({ name: 'glob', arguments: { pattern: `*.${n}` } })
-const notices = request => request.messages.filter(({ role, text }) => role === 'user' && /\[(cot-guard|思考节拍)\]/.test(text))
+const notices = request =>
+  request.messages.filter(({ role, text }) => role === 'user' && /\[(cot-guard|思考节拍)\]/.test(text))
 
 for (const version of versions) {
   describe(`DSH ${version}`, () => {
@@ -30,39 +31,70 @@ for (const version of versions) {
     })
 
     test('a reply that keeps looping ends in words on standard output', async () => {
-      const { stdout, status, requests } = await dsh.turn('Fix the stale price.', () => ({ reasoning: 'Easy.', text: `Fixing.\n${englishChant()}` }))
+      const { stdout, status, requests } = await dsh.turn('Fix the stale price.', () => ({
+        reasoning: 'Easy.',
+        text: `Fixing.\n${englishChant()}`,
+      }))
       assert.match(stdout, /^Fixing\.[^]{0,80}\n\n\[cot-guard\] This turn was stopped/)
       assert.deepEqual([status, requests.length], [0, 4])
     })
 
     test('a call written as text and a spent max_tokens are both resumed', async () => {
-      const asText = { text: '先找文件。\n<tool_call>\n{"name": "glob", "arguments": {"pattern": "*.go"}}\n</tool_call>' }
-      const { stdout, status, requests } = await dsh.turn(TASK, [asText, { reasoning: THOUGHT, maxTokens: true }, { calls: [look(1)] }, DONE])
+      const asText = {
+        text: '先找文件。\n<tool_call>\n{"name": "glob", "arguments": {"pattern": "*.go"}}\n</tool_call>',
+      }
+      const { stdout, status, requests } = await dsh.turn(TASK, [
+        asText,
+        { reasoning: THOUGHT, maxTokens: true },
+        { calls: [look(1)] },
+        DONE,
+      ])
       assert.deepEqual([stdout, status], [`${ANSWER}\n`, 0])
       assert.equal(requests[1].messages.at(-2).text.trim(), '先找文件。')
     })
 
     test('anchors, a reminder and a lowered effort reach the model, and the log is flushed', async () => {
-      const script = [{ reasoning: THOUGHT, calls: [look(1), look(2)] }, ...[3, 4].map(n => ({ reasoning: '再找找。', calls: [look(n)] })), DONE]
+      const script = [
+        { reasoning: THOUGHT, calls: [look(1), look(2)] },
+        ...[3, 4].map(n => ({ reasoning: '再找找。', calls: [look(n)] })),
+        DONE,
+      ]
       const logPath = join(dsh.folder, 'logs', 'events.jsonl')
-      const { status, requests } = await dsh.turn(TASK, script, { config: { logPath: '~/logs/events.jsonl', downgradeReasoningEffort: 'low' }, env: { HOME: dsh.folder, USERPROFILE: dsh.folder } })
+      const { status, requests } = await dsh.turn(TASK, script, {
+        config: { logPath: '~/logs/events.jsonl', downgradeReasoningEffort: 'low' },
+        env: { HOME: dsh.folder, USERPROFILE: dsh.folder },
+      })
       assert.equal(status, 0)
       const [anchors, reminder] = notices(requests[3])
       assert.ok(anchors.text.includes(FINDING.slice(0, -1)) && reminder.text.includes('[思考节拍]'))
-      assert.deepEqual(requests.slice(2).map(({ body }) => body.reasoning_effort ?? body.output_config.effort), ['high', 'low'])
+      assert.deepEqual(
+        requests.slice(2).map(({ body }) => body.reasoning_effort ?? body.output_config.effort),
+        ['high', 'low'],
+      )
       assert.match(JSON.stringify(requests[0].body), /让用户看到进展/)
-      assert.deepEqual(readFileSync(logPath, 'utf8').match(/(?<="kind":")[^"]+/g), ['loaded', 'anchors', 'no-conclusion-streak'])
+      assert.deepEqual(readFileSync(logPath, 'utf8').match(/(?<="kind":")[^"]+/g), [
+        'loaded',
+        'anchors',
+        'no-conclusion-streak',
+      ])
     })
 
     test('rejected arguments are named, and the stall ends in words', async () => {
-      const { stdout, status, requests } = await dsh.turn(TASK, (_, n) => ({ calls: [{ name: 'glob', arguments: { path: `${n}` } }] }), { config: { maxStalledSteps: 4 } })
+      const { stdout, status, requests } = await dsh.turn(
+        TASK,
+        (_, n) => ({ calls: [{ name: 'glob', arguments: { path: `${n}` } }] }),
+        { config: { maxStalledSteps: 4 } },
+      )
       assert.match(notices(requests.at(-1))[0].text, /`glob`.*`pattern`/)
       assert.match(stdout, /本轮已停止.*maxStalledSteps/)
       assert.deepEqual([status, requests.length], [0, 5])
     })
 
     test("a subagent's loop is cut too", async () => {
-      const delegate = { name: 'subagent', arguments: { description: 'look', prompt: '查一下库存代码。', run_in_background: false } }
+      const delegate = {
+        name: 'subagent',
+        arguments: { description: 'look', prompt: '查一下库存代码。', run_in_background: false },
+      }
       const isChild = request => !request.messages.some(({ text }) => text.includes(TASK))
       // DSH 0.2 runs a subagent beside its parent, which therefore takes its time.
       const script = (request, n) => {
@@ -79,7 +111,10 @@ for (const version of versions) {
       mkdirSync(dirname(old))
       writeFileSync(old, 'export function apply() {}')
       const others = [{ insert: [{ id: 'old', name: old }] }]
-      const { stdout, stderr } = await dsh.turn(TASK, [LOOP, DONE], { config: { fragments: ['好。'], threshold: 1, count: 7 }, others })
+      const { stdout, stderr } = await dsh.turn(TASK, [LOOP, DONE], {
+        config: { fragments: ['好。'], threshold: 1, count: 7 },
+        others,
+      })
       assert.equal(stdout, `${ANSWER}\n`)
       assert.match(stderr, /unknown setting fragments.*phrases[^]*unknown setting count/)
       assert.equal(stderr.match(/also loaded: dsh-repeat-guard/g).length, 1)

@@ -27,7 +27,11 @@ function load(t, { packaged, LC_ALL = 'en_US.UTF-8', prelude = '' }) {
     copyFileSync(join(root, 'js', manifest.main), join(folder, manifest.main))
   }
   const script = `${prelude}; import('./js/native.js').then(({ native }) => typeof native().Plugin).catch(error => error.message).then(console.log)`
-  return spawnSync(process.execPath, ['-e', script], { cwd, env: { ...process.env, LC_ALL }, encoding: 'utf8' }).stdout.trim()
+  return spawnSync(process.execPath, ['-e', script], {
+    cwd,
+    env: { ...process.env, LC_ALL },
+    encoding: 'utf8',
+  }).stdout.trim()
 }
 
 test('the loader, the build targets and npm/ name the same platforms, at this version', () => {
@@ -47,5 +51,8 @@ test('a platform package that is missing, or of another version, is named with t
 })
 
 test('a platform that has no package is sent to the source', t => {
-  assert.match(load(t, { prelude: "Object.defineProperty(process, 'arch', { value: 'riscv64' })" }), /^there is no prebuilt binary for \w+-riscv64.*from source/)
+  assert.match(
+    load(t, { prelude: "Object.defineProperty(process, 'arch', { value: 'riscv64' })" }),
+    /^there is no prebuilt binary for \w+-riscv64.*from source/,
+  )
 })

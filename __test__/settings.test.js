@@ -21,7 +21,13 @@ let printed
 beforeEach(t => void (printed = captureConsole(t)))
 
 test('bad settings are reported and the guard stays on', async () => {
-  const { user } = await boot(loopOnce, { language: 'en', maxResume: 1, sensitivity: 'extreme', maxAnchors: -1, fragments: ['好。'] })
+  const { user } = await boot(loopOnce, {
+    language: 'en',
+    maxResume: 1,
+    sensitivity: 'extreme',
+    maxAnchors: -1,
+    fragments: ['好。'],
+  })
   assert.ok(wasCut(await user.ask()))
   for (const report of [printed.join('\n'), await user.command('/cot-guard')]) {
     assert.match(report, /maxResume is ignored.*maxResumes/)
@@ -35,7 +41,10 @@ test('bad settings are reported and the guard stays on', async () => {
 
 test('observe reports a loop and changes neither stream nor prompt', async () => {
   const script = (_, n) => (n < 30 ? { ...LOOP, text: '', calls: [['probe']] } : LOOP)
-  const [observed, bare] = [await boot(script, { mode: 'observe', enableLlmRefine: true }), await boot(script, {}, { plugin: null })]
+  const [observed, bare] = [
+    await boot(script, { mode: 'observe', enableLlmRefine: true }),
+    await boot(script, {}, { plugin: null }),
+  ]
   const seen = async ({ user, requests }) => {
     await user.ask()
     return requests.map(({ options, sent }) => [options.system, options.messages.length, sent])
@@ -58,7 +67,12 @@ test('guardReplies: false looks at reasoning only', async () => {
 })
 
 test('subagents are guarded unless includeSubagents is false, and follow their parent’s switch', async () => {
-  for (const [config, command, cut] of [[{}, 'on', true], [{ includeSubagents: false }, 'on', false], [{}, 'off', false], [{}, 'observe', false]]) {
+  for (const [config, command, cut] of [
+    [{}, 'on', true],
+    [{ includeSubagents: false }, 'on', false],
+    [{}, 'off', false],
+    [{}, 'observe', false],
+  ]) {
     const { user, create } = await boot(loopOnce, config)
     const child = await create({ origin: 'subagent', parentSession: user.agent.id })
     const grandchild = await create({ origin: 'subagent', parentSession: child.agent.id })
@@ -75,7 +89,10 @@ test('new settings apply on a reload, and the session keeps its record', async (
   await ctx.plugin(guard, { language: 'en' })
   await user.ask()
   assert.match(user.notices[1].text, /Your thinking/)
-  assert.match(await user.command('/cot-guard'), /guarding\nCuts in this session: 2, followed by progress: 2; characters kept out of history: \d+/)
+  assert.match(
+    await user.command('/cot-guard'),
+    /guarding\nCuts in this session: 2, followed by progress: 2; characters kept out of history: \d+/,
+  )
 })
 
 test('/cot-guard last shows what was removed, its setting and the anchors', async () => {
@@ -106,10 +123,19 @@ test('the event log holds counts and no text', async () => {
   await user.ask()
   await fiber.dispose()
   const log = readFileSync(logPath, 'utf8')
-  const events = log.trimEnd().split('\n').map(line => JSON.parse(line))
-  assert.deepEqual(events.map(({ kind }) => kind), ['loaded', 'cut', 'anchors', 'recovered', 'no-conclusion-streak'])
+  const events = log
+    .trimEnd()
+    .split('\n')
+    .map(line => JSON.parse(line))
+  assert.deepEqual(
+    events.map(({ kind }) => kind),
+    ['loaded', 'cut', 'anchors', 'recovered', 'no-conclusion-streak'],
+  )
   assert.equal(events[0].config.maxResumes, 3)
-  assert.ok(events.every(({ at }) => new Date(at).toISOString() === at) && events.slice(1).every(({ session }) => session === user.agent.id))
+  assert.ok(
+    events.every(({ at }) => new Date(at).toISOString() === at) &&
+      events.slice(1).every(({ session }) => session === user.agent.id),
+  )
   assert.partialDeepStrictEqual(events[4], { streak: 3, reasoningChars: 4, visibleChars: 0, toolCalls: 1 })
   assert.doesNotMatch(log.slice(log.indexOf('\n')), /\p{Script=Han}/u)
 })
@@ -133,14 +159,22 @@ test('chunks of unknown kinds pass in order', async () => {
 
 test('a fault at any call into the core fails no turn and loses no result', async t => {
   const { Session } = native()
-  const methods = Object.getOwnPropertyNames(Session.prototype).filter(name => name !== 'constructor' && name !== 'command')
-  for (const [owner, name] of [...methods.map(name => [Session.prototype, name]), ...['pushShared', 'focus', 'close', 'startCall'].map(name => [native(), name])]) {
+  const methods = Object.getOwnPropertyNames(Session.prototype).filter(
+    name => name !== 'constructor' && name !== 'command',
+  )
+  for (const [owner, name] of [
+    ...methods.map(name => [Session.prototype, name]),
+    ...['pushShared', 'focus', 'close', 'startCall'].map(name => [native(), name]),
+  ]) {
     const broken = t.mock.method(owner, name, () => assert.fail('the core panicked'))
     const { user } = await boot([{ ...LOOP, calls: [['probe']] }, { calls: [['probe']] }, { text: ANSWER }])
     await user.ask()
     broken.mock.restore()
     assert.equal(user.ending, 'completed', name)
-    assert.ok(user.events('tool/result').every(({ message }) => textOf(message.content[0]) === 'ok'), name)
+    assert.ok(
+      user.events('tool/result').every(({ message }) => textOf(message.content[0]) === 'ok'),
+      name,
+    )
   }
   assert.equal(printed.filter(line => line.includes('the core panicked')).length, 1)
 })

@@ -59,7 +59,11 @@ test('a turn that keeps looping ends with its reason', async () => {
 })
 
 test('off, observe and on switch the session', async () => {
-  for (const [word, state, requests] of [['off', '已关闭', 1], ['observe', '仅观察', 1], ['on', '防护中', 2]]) {
+  for (const [word, state, requests] of [
+    ['off', '已关闭', 1],
+    ['observe', '仅观察', 1],
+    ['on', '防护中', 2],
+  ]) {
     await web.send(`/cot-guard ${word}`)
     await see(`子 agent：${state}`)
     const before = model.requests.length
@@ -85,5 +89,8 @@ test('edited settings apply without a restart, and a lowered effort does not sti
   const first = model.requests.length
   await turn('最后一次。', [LOOP, LOOP, { text: '降低强度后完成。' }])
   await turn('下一轮。', [{ text: '恢复强度后完成。' }])
-  assert.deepEqual(model.requests.slice(first).map(({ body }) => body.reasoning_effort), ['high', 'high', 'low', 'high'])
+  assert.deepEqual(
+    model.requests.slice(first).map(({ body }) => body.reasoning_effort),
+    ['high', 'high', 'low', 'high'],
+  )
 })

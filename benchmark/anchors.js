@@ -18,7 +18,12 @@ const STEPS = 160
 const MIN_REASONING = 250
 
 const [folder, report = 'volume'] = process.argv.slice(2)
-const reports = /** @type {Record<string, () => unknown>} */ ({ volume, speed, anchors: sampleAnchors, steps: sampleSteps })
+const reports = /** @type {Record<string, () => unknown>} */ ({
+  volume,
+  speed,
+  anchors: sampleAnchors,
+  steps: sampleSteps,
+})
 if (!folder || !Object.hasOwn(reports, report)) {
   console.error('Usage: node benchmark/anchors.js CORPUS_FOLDER [volume | speed | anchors | steps]')
   process.exit(2)

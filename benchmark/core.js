@@ -17,21 +17,26 @@ function filled(piece) {
   return all
 }
 
-const fresh = (/** @type {number} */ length, /** @type {number} */ seed) => prose(length, { seed: seed + 1 }).slice(0, length)
+const fresh = (/** @type {number} */ length, /** @type {number} */ seed) =>
+  prose(length, { seed: seed + 1 }).slice(0, length)
 const han = () => String.fromCharCode(0x4e00 + pick(20_000))
 const inputs = {
-  'Chinese': text('zh', LENGTH),
-  'English': text('en', LENGTH),
+  Chinese: text('zh', LENGTH),
+  English: text('en', LENGTH),
   'One-word sentences': filled(() => `${han()}${han()}。`),
   'One-letter words': filled(() => `${String.fromCharCode(97 + pick(26))} `),
   'Random numbers': filled(() => `${pick(1000)}, `),
   'Two symbols at random': filled(n => (n % 64 ? 'ab'[pick(2)] : `\n${fresh(20, n)}`)),
-  'Emoji': filled(() => String.fromCodePoint(0x1f400 + pick(256))),
+  Emoji: filled(() => String.fromCodePoint(0x1f400 + pick(256))),
   'Every paragraph twice': filled(n => fresh(300, n).repeat(2)),
   'Bursts just short of a loop': filled(n => `${fresh(120, n)}\n${'OK.\n'.repeat(12)}`),
   'A table of like rows': filled(n => `| ${n} | ${fresh(12, n)} | yes | allowed | none |\n`),
-  'Numerals, scripts and marks at random': filled(() => '一二三12345'[pick(8)] + ['a,', `${han()}。`, '\n', 'é.', '😀', ' ', han()][pick(7)]),
-  'Quoted chants just short of a cut': filled(n => (n % 191 < 1 ? '：\n' : n % 191 < 131 ? ['好。', '写。', '做。\n'][pick(3)] : `${han()}${han()}\n`)),
+  'Numerals, scripts and marks at random': filled(
+    () => '一二三12345'[pick(8)] + ['a,', `${han()}。`, '\n', 'é.', '😀', ' ', han()][pick(7)],
+  ),
+  'Quoted chants just short of a cut': filled(n =>
+    n % 191 < 1 ? '：\n' : n % 191 < 131 ? ['好。', '写。', '做。\n'][pick(3)] : `${han()}${han()}\n`,
+  ),
   'Fences and markup': filled(n => `\`\`\`\n<a name="${fresh(16, n)}">\n\`\`\`\n${fresh(24, -n)}\n`),
 }
 

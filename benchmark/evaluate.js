@@ -49,7 +49,10 @@ function check(traces) {
     const plain = join(directory, 'traces.jsonl')
     writeFileSync(plain, traces.map(trace => `${JSON.stringify(trace)}\n`).join(''))
     const cli = fileURLToPath(new URL('../js/cli.js', import.meta.url))
-    const output = execFileSync(process.execPath, [cli, 'check', '--json', plain], { encoding: 'utf8', maxBuffer: Infinity })
+    const output = execFileSync(process.execPath, [cli, 'check', '--json', plain], {
+      encoding: 'utf8',
+      maxBuffer: Infinity,
+    })
     const verdicts = output.split('\n')
     return traces.map((trace, index) => ({ ...trace, cut: JSON.parse(verdicts[index]).cut }))
   } finally {
@@ -126,7 +129,19 @@ if (process.argv.length !== 3) {
 const results = check(readRecords(process.argv[2]))
 const healthy = results.filter(({ label }) => label === 'healthy')
 printTable(results)
-printList('Loops missed', results.filter(({ label, cut }) => label === 'loop' && !cut))
-printList('Healthy texts cut', healthy.filter(({ cut }) => cut))
-printList('Gray texts cut', results.filter(({ label, cut }) => label === 'gray' && cut))
-printList('Healthy reasoning over the default ceiling', healthy.filter(({ channel, text }) => channel !== 'text' && tokens(text) > CEILING))
+printList(
+  'Loops missed',
+  results.filter(({ label, cut }) => label === 'loop' && !cut),
+)
+printList(
+  'Healthy texts cut',
+  healthy.filter(({ cut }) => cut),
+)
+printList(
+  'Gray texts cut',
+  results.filter(({ label, cut }) => label === 'gray' && cut),
+)
+printList(
+  'Healthy reasoning over the default ceiling',
+  healthy.filter(({ channel, text }) => channel !== 'text' && tokens(text) > CEILING),
+)

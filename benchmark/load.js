@@ -16,11 +16,15 @@ const probe = `
   const { apply } = await import(${JSON.stringify(new URL('js/index.js', pathToFileURL(root)))})
   await ctx.plugin({ apply }, { sensitivity: 'low' })
   console.log(JSON.stringify([performance.now() - start, threads() - before]))`
-const loads = Array.from({ length: 31 }, () => JSON.parse(run(process.execPath, ['--input-type=module', '-e', probe], { cwd: hostPackages(), stdio: 'pipe' })))
+const loads = Array.from({ length: 31 }, () =>
+  JSON.parse(run(process.execPath, ['--input-type=module', '-e', probe], { cwd: hostPackages(), stdio: 'pipe' })),
+)
 
 const dsh = await new Dsh().install()
 const turn = (/** @type {object[]} */ others) => () => dsh.turn('Hello.', [{ text: 'Hi.' }], { others })
-const runs = await timeAll({ without: turn([{ id: 'cot-guard', disabled: true }]), with: turn([]) }, 21).finally(() => dsh.remove())
+const runs = await timeAll({ without: turn([{ id: 'cot-guard', disabled: true }]), with: turn([]) }, 21).finally(() =>
+  dsh.remove(),
+)
 
 table('Loading', [
   ['What', 'Median'],

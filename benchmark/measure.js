@@ -22,7 +22,9 @@ export async function timeAll(jobs, rounds) {
       if (round >= 0) times[at].push((performance.now() - start) * 1e6)
     }
   }
-  return /** @type {Record<Name, number>} */ (Object.fromEntries(entries.map(([name], at) => [name, median(times[at])])))
+  return /** @type {Record<Name, number>} */ (
+    Object.fromEntries(entries.map(([name], at) => [name, median(times[at])]))
+  )
 }
 
 /** @param {number[]} values */
@@ -38,7 +40,10 @@ export function median(values) {
 export function readRecords(path) {
   const bytes = readFileSync(path)
   const text = new TextDecoder().decode(path.endsWith('.gz') ? gunzipSync(bytes) : bytes)
-  return text.split('\n').filter(line => line.trim()).map(line => JSON.parse(line))
+  return text
+    .split('\n')
+    .filter(line => line.trim())
+    .map(line => JSON.parse(line))
 }
 
 /**
@@ -49,7 +54,11 @@ export function readRecords(path) {
 export function healthyText(corpus) {
   if (!corpus) return (language, length) => prose(length, { chinese: language === 'zh', seed: 7 }).slice(0, length)
   const records = readRecords(corpus).filter(({ label, channel }) => label === 'healthy' && channel === 'reasoning')
-  const all = (/** @type {string} */ language) => records.filter(({ lang }) => lang === language).map(({ text }) => text).join('\n\n')
+  const all = (/** @type {string} */ language) =>
+    records
+      .filter(({ lang }) => lang === language)
+      .map(({ text }) => text)
+      .join('\n\n')
   const texts = { zh: all('zh'), en: all('en') }
   return (language, length) => texts[language].slice(0, length)
 }
@@ -66,5 +75,7 @@ export function table(title, [header, ...rows]) {
 
 /** @param {string | number} cell */
 function shown(cell) {
-  return typeof cell === 'number' ? cell.toLocaleString('en', { maximumFractionDigits: Math.abs(cell) < 10 ? 2 : 0 }) : cell
+  return typeof cell === 'number'
+    ? cell.toLocaleString('en', { maximumFractionDigits: Math.abs(cell) < 10 ? 2 : 0 })
+    : cell
 }

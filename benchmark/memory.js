@@ -19,7 +19,11 @@ async function resident() {
   return process.memoryUsage.rss() / 1024
 }
 
-const steps = [{ reasoning: THOUGHT + chant(200) }, { reasoning: THOUGHT, calls: [{ name: 'read', arguments: '{}' }], results: [THOUGHT] }, { text: ANSWER }]
+const steps = [
+  { reasoning: THOUGHT + chant(200) },
+  { reasoning: THOUGHT, calls: [{ name: 'read', arguments: '{}' }], results: [THOUGHT] },
+  { text: ANSWER },
+]
 /** @param {number} count */
 async function turns(count) {
   for (let turn = 0; turn < count; turn++) {

@@ -16,11 +16,21 @@ try {
   for (const [at, prompt] of prompts.entries()) {
     const logPath = join(dsh.folder, `${at}.jsonl`)
     // `maxTokens` ends a loop that the guard misses.
-    dsh.configure({ logPath }, [{ id: 'llm-deepseek', config: { maxTokens: 1500 } }, { id: 'session-title-llm', disabled: true }])
+    dsh.configure({ logPath }, [
+      { id: 'llm-deepseek', config: { maxTokens: 1500 } },
+      { id: 'session-title-llm', disabled: true },
+    ])
     const { stdout, stderr, status } = await dsh.run(['--profile', 'headless', prompt], { DEEPSEEK_BASE_URL: url })
     const events = readRecords(logPath)
-    const cuts = events.filter(({ kind }) => kind === 'cut').map(cut => `${cut.shape} ${cut.keptChars}/${cut.readChars}`)
-    const ending = status !== 0 ? 'ran out of tokens, or failed' : events.some(({ kind }) => kind === 'stopped') ? 'stopped by the guard' : 'by itself'
+    const cuts = events
+      .filter(({ kind }) => kind === 'cut')
+      .map(cut => `${cut.shape} ${cut.keptChars}/${cut.readChars}`)
+    const ending =
+      status !== 0
+        ? 'ran out of tokens, or failed'
+        : events.some(({ kind }) => kind === 'stopped')
+          ? 'stopped by the guard'
+          : 'by itself'
     console.error(JSON.stringify({ prompt, cuts, ending, stdout, stderr }))
     if (cuts.length > 0 || status !== 0) rows.push([prompt, cuts.join(', '), ending])
     if (rows.length >= Number(turns)) break
@@ -28,4 +38,7 @@ try {
 } finally {
   dsh.remove()
 }
-table(`${rows.filter(row => row[2] === 'by itself').length} of ${rows.length} turns ended by themselves`, [['Prompt', 'Cuts (kept/read)', 'Ending'], ...rows])
+table(`${rows.filter(row => row[2] === 'by itself').length} of ${rows.length} turns ended by themselves`, [
+  ['Prompt', 'Cuts (kept/read)', 'Ending'],
+  ...rows,
+])

@@ -27,6 +27,7 @@ export function playStep(session, { reasoning, text, calls = [], results = [] })
   }
   session.release(reply)
   if (wasCut || calls.length === 0) return session.turnStopping()
-  for (const [at, call] of calls.entries()) session.toolResult({ ...call, text: results[at] ?? '', isError: false, nowMs: 0 })
+  for (const [at, call] of calls.entries())
+    session.toolResult({ ...call, text: results[at] ?? '', isError: false, nowMs: 0 })
   return session.nextStep(false)
 }

@@ -60,7 +60,10 @@ function measure() {
 
 /** Runs Node, and returns its standard error. */
 function node(args) {
-  const { status, stderr } = spawnSync(process.execPath, args, { stdio: ['ignore', 'ignore', 'pipe'], encoding: 'utf8' })
+  const { status, stderr } = spawnSync(process.execPath, args, {
+    stdio: ['ignore', 'ignore', 'pipe'],
+    encoding: 'utf8',
+  })
   if (status !== 0) throw new Error(stderr)
   return stderr
 }
@@ -78,7 +81,13 @@ function writeLog(file, version, workload, bytes) {
     user: step % 20 === 0 ? 'Find out why the build fails.' : undefined,
     reasoning: prose(thought, { chinese: step % 2 === 0, seed: step }) + (step % 100 === 50 ? chant() : ''),
     text: prose(80, { seed: -step }),
-    calls: [{ name: 'read', arguments: JSON.stringify({ path: `src/${step}.js` }), result: code.slice(step * 100, step * 100 + result) }],
+    calls: [
+      {
+        name: 'read',
+        arguments: JSON.stringify({ path: `src/${step}.js` }),
+        result: code.slice(step * 100, step * 100 + result),
+      },
+    ],
   }))
   const [header, ...batches] = logBatches(version, 'benchmark', steps)
   const frame = text => zlib.zstdCompressSync(text, { params: { [zlib.constants.ZSTD_c_checksumFlag]: 1 } })

@@ -47,7 +47,12 @@ ctx.on('llm/stream', async function* () {
   yield* source
 })
 const request = (/** @type {number} */ count, /** @type {object[]} */ chunks) => {
-  const options = { provider: 'scripted', model: 'model', sessionId: user.agent.id, messages: Array.from({ length: count }, () => userMessage('Go on.')) }
+  const options = {
+    provider: 'scripted',
+    model: 'model',
+    sessionId: user.agent.id,
+    messages: Array.from({ length: count }, () => userMessage('Go on.')),
+  }
   return async () => {
     source = chunks
     for await (const _ of ctx.llm.stream(options));
@@ -61,11 +66,15 @@ const times = await timeAll(
     'A million characters of arguments': afterTool(megabyte('en'), 'ok'),
     'A million characters of result, en': afterTool('a', megabyte('en')),
     'A million characters of result, zh': afterTool('a', megabyte('zh')),
-    'A message of a million characters': () => ctx.emit('agent/inbox/claimed', { agent: user.agent, message: prompt, turn: ++turn }),
+    'A message of a million characters': () =>
+      ctx.emit('agent/inbox/claimed', { agent: user.agent, message: prompt, turn: ++turn }),
   },
   20,
 )
 const short = chunksOf({ text: 'Done.' })
-const histories = await timeAll({ 'A short reply to 2 messages': request(2, short), 'A short reply to 2,000 messages': request(2000, short) }, 2000)
+const histories = await timeAll(
+  { 'A short reply to 2 messages': request(2, short), 'A short reply to 2,000 messages': request(2000, short) },
+  2000,
+)
 rows.push(...Object.entries({ ...times, ...histories }).map(([name, time]) => [name, time / 1000]))
 table('Once a step', [['What', 'µs'], ...rows])

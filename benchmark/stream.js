@@ -21,10 +21,24 @@ const passThrough = {
 
 async function repeatGuard() {
   const folder = cached('dsh-repeat-guard', folder => {
-    run('npm', ['install', '--prefix', folder, '--ignore-scripts', '--legacy-peer-deps', '--loglevel=error', 'dsh-repeat-guard@0.1.4'])
-    symlinkSync(join(hostPackages(), 'node_modules', '@deepseek-ai'), join(folder, 'node_modules', '@deepseek-ai'), 'junction')
+    run('npm', [
+      'install',
+      '--prefix',
+      folder,
+      '--ignore-scripts',
+      '--legacy-peer-deps',
+      '--loglevel=error',
+      'dsh-repeat-guard@0.1.4',
+    ])
+    symlinkSync(
+      join(hostPackages(), 'node_modules', '@deepseek-ai'),
+      join(folder, 'node_modules', '@deepseek-ai'),
+      'junction',
+    )
   })
-  const module = await import(pathToFileURL(createRequire(join(folder, 'package.json')).resolve('dsh-repeat-guard')).href)
+  const module = await import(
+    pathToFileURL(createRequire(join(folder, 'package.json')).resolve('dsh-repeat-guard')).href
+  )
   return module.default ?? module
 }
 
@@ -51,15 +65,29 @@ async function streamer(plugin) {
   }
 }
 
-const [none, bare, ours, peer] = [await streamer(null), await streamer(passThrough), await streamer(guard), await streamer(await repeatGuard())]
+const [none, bare, ours, peer] = [
+  await streamer(null),
+  await streamer(passThrough),
+  await streamer(guard),
+  await streamer(await repeatGuard()),
+]
 
 const rows = []
 for (const language of /** @type {const} */ (['zh', 'en'])) {
-  for (const [length, size, rounds] of [[8000, 4, 400], [400_000, 4, 20], [400, 4, 2000], [8000, 1, 100], [400_000, 4000, 60]]) {
+  for (const [length, size, rounds] of [
+    [8000, 4, 400],
+    [400_000, 4, 20],
+    [400, 4, 2000],
+    [8000, 1, 100],
+    [400_000, 4000, 60],
+  ]) {
     const chunks = chunksOf({ reasoning: text(language, length), text: 'Done.', size })
     // Off the wire, each chunk's text is a string of its own, not a slice of a long one.
     for (const chunk of chunks) if (chunk.text) chunk.text = JSON.parse(JSON.stringify(chunk.text))
-    const times = await timeAll({ none: () => none(chunks), bare: () => bare(chunks), ours: () => ours(chunks) }, rounds)
+    const times = await timeAll(
+      { none: () => none(chunks), bare: () => bare(chunks), ours: () => ours(chunks) },
+      rounds,
+    )
     const added = (/** @type {number} */ time) => (time - times.none) / (length / size)
     const row = [language, length, size, added(times.bare), added(times.ours), added(times.ours) / added(times.bare)]
     const compared = length === 8000 && size === 4 && (await timeAll({ peer: () => peer(chunks) }, 20)).peer

@@ -14,7 +14,12 @@ const NAME = 'cot-guard'
  */
 export function noticeMessage(agent, { text, summary }) {
   const author = agent.session.header.version >= 4 ? { kind: `plugin:${NAME}` } : { kind: 'plugin', plugin: NAME }
-  return { id: crypto.randomUUID(), role: 'user', content: [{ type: 'text', text }], source: { ...author, form: 'notice', summary } }
+  return {
+    id: crypto.randomUUID(),
+    role: 'user',
+    content: [{ type: 'text', text }],
+    source: { ...author, form: 'notice', summary },
+  }
 }
 
 /** @param {Message} message */
@@ -118,5 +123,7 @@ function select({ model }, session, offer) {
  * @param {Context} ctx
  */
 export function loadedPlugins(ctx) {
-  return [...(ctx.get('loader')?.entries() ?? [])].flatMap(({ disabled, options }) => (disabled ? [] : [String(options.name)]))
+  return [...(ctx.get('loader')?.entries() ?? [])].flatMap(({ disabled, options }) =>
+    disabled ? [] : [String(options.name)],
+  )
 }

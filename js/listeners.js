@@ -78,7 +78,13 @@ export function listen(ctx, plugin, speak) {
     if (agent && !parent) {
       await safely(agent, session => {
         const text = host.textOf(result.content)
-        session.toolResult({ name, arguments: JSON.stringify(args) ?? '', text, isError: Boolean(result.isError), nowMs: performance.now() })
+        session.toolResult({
+          name,
+          arguments: JSON.stringify(args) ?? '',
+          text,
+          isError: Boolean(result.isError),
+          nowMs: performance.now(),
+        })
         return host.selectEffort(ctx, agent, session)
       })
     }
@@ -98,10 +104,14 @@ export function listen(ctx, plugin, speak) {
   })
 
   // Outermost, as the host's own listener overwrites the effort, and after a reload it is older than ours.
-  ctx.on('agent/request', async ({ agent }, next) => {
-    const route = await next()
-    return (await safely(agent, session => host.requestEffort(ctx, agent, session, route))) ?? route
-  }, { prepend: true })
+  ctx.on(
+    'agent/request',
+    async ({ agent }, next) => {
+      const route = await next()
+      return (await safely(agent, session => host.requestEffort(ctx, agent, session, route))) ?? route
+    },
+    { prepend: true },
+  )
 
   ctx.on('agent/turn-stopping', async ({ agent, signal }) => {
     await safely(agent, async session => {

@@ -6,7 +6,15 @@ import { locale } from './console.js'
 const require = createRequire(import.meta.url)
 
 /** The platforms that have a package. */
-export const PREBUILT = ['win32-x64-msvc', 'win32-arm64-msvc', 'darwin-x64', 'darwin-arm64', 'linux-x64-gnu', 'linux-arm64-gnu', 'linux-x64-musl']
+export const PREBUILT = [
+  'win32-x64-msvc',
+  'win32-arm64-msvc',
+  'darwin-x64',
+  'darwin-arm64',
+  'linux-x64-gnu',
+  'linux-arm64-gnu',
+  'linux-x64-musl',
+]
 
 /** @type {typeof import('./binding.js') | undefined} */
 let binding
@@ -29,7 +37,9 @@ export function platform() {
 function libc() {
   try {
     // Importing `node:fs` would load its lazy parts.
-    return /\/libc(\.so\.6|-2\.\d+\.so)/.test(require('node:fs').readFileSync('/proc/self/maps', 'utf8')) ? 'gnu' : 'musl'
+    return /\/libc(\.so\.6|-2\.\d+\.so)/.test(require('node:fs').readFileSync('/proc/self/maps', 'utf8'))
+      ? 'gnu'
+      : 'musl'
   } catch {
     return 'gnu'
   }
@@ -66,7 +76,9 @@ function optional(id) {
 function missing(platform, version) {
   const chinese = locale().toLowerCase().startsWith('zh')
   if (!PREBUILT.includes(platform)) {
-    return chinese ? `没有适用于 ${platform} 的预编译文件，请用 Rust 从源码安装` : `there is no prebuilt binary for ${platform}; install from source, with Rust`
+    return chinese
+      ? `没有适用于 ${platform} 的预编译文件，请用 Rust 从源码安装`
+      : `there is no prebuilt binary for ${platform}; install from source, with Rust`
   }
   const name = `dsh-cot-guard-${platform}@${version}`
   const offline = `dsh-cot-guard-${version}-offline.tgz`

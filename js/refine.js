@@ -40,7 +40,14 @@ async function ask(ctx, agent, { system, prompt, maxTokens, effort, ...chosen },
   const { efforts } = await offeredEfforts(ctx, route)
   const messages = [noticeMessage(agent, { text: prompt, summary: 'cot-guard' })]
   // With no `sessionId`, the request passes our own listener untouched.
-  const options = { ...route, ...(efforts.includes(effort) && { reasoningEffort: effort }), system, messages, maxTokens, signal }
+  const options = {
+    ...route,
+    ...(efforts.includes(effort) && { reasoningEffort: effort }),
+    system,
+    messages,
+    maxTokens,
+    signal,
+  }
   let answer = ''
   for await (const chunk of ctx.llm.stream(options)) {
     if (chunk.type === 'text-delta') answer += chunk.text

@@ -52,7 +52,8 @@ export class GuardedStream {
 
   /** @returns {Promise<IteratorResult<Chunk>>} */
   next() {
-    if (this.#ready.length > 0) return Promise.resolve({ done: false, value: /** @type {Chunk} */ (this.#ready.shift()) })
+    if (this.#ready.length > 0)
+      return Promise.resolve({ done: false, value: /** @type {Chunk} */ (this.#ready.shift()) })
     if (this.#cut) return Promise.resolve({ done: true, value: undefined })
     return this.#upstream.next().then(this.#receive)
   }
@@ -168,7 +169,9 @@ export class GuardedStream {
     this.#cut = true
     this.#release()
     // This aborts the request. How that goes is no concern of the turn's.
-    Promise.resolve().then(() => this.#upstream.return?.()).catch(() => {})
+    Promise.resolve()
+      .then(() => this.#upstream.return?.())
+      .catch(() => {})
   }
 
   /**

@@ -17,11 +17,16 @@ try {
   console.log(`\n$ dsh --profile headless "${TASK}"`)
   console.log(`The scripted model thinks for ${THOUGHT.length} characters, then chants: ${ending(chant(12))}`)
 
-  for (const [title, env] of /** @type {const} */ ([['Without the guard', { DSH_COT_GUARD: 'off' }], ['With the guard', {}]])) {
+  for (const [title, env] of /** @type {const} */ ([
+    ['Without the guard', { DSH_COT_GUARD: 'off' }],
+    ['With the guard', {}],
+  ])) {
     const { requests, stdout, stderr, status } = await dsh.turn(TASK, script, { env })
     const [first, second] = requests
     console.log(`\n── ${title} ──`)
-    console.log(`model wrote    ${first.sent} characters, ${first.aborted ? 'then the request was aborted' : 'until it ran out of tokens'}`)
+    console.log(
+      `model wrote    ${first.sent} characters, ${first.aborted ? 'then the request was aborted' : 'until it ran out of tokens'}`,
+    )
     if (second) {
       const [kept, notice] = second.messages.slice(-2)
       console.log(`stderr         ${stderr.trim()}`)

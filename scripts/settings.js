@@ -33,10 +33,14 @@ function types() {
 function page(path, paragraph) {
   const rows = properties.map(([key, property]) => {
     const { type, minimum, maximum } = property
-    const values = property.enum?.map(choice => `\`${choice}\``).join(', ') ?? (type === 'integer' ? `${minimum}…${maximum ?? ''}` : typeOf(property))
+    const values =
+      property.enum?.map(choice => `\`${choice}\``).join(', ') ??
+      (type === 'integer' ? `${minimum}…${maximum ?? ''}` : typeOf(property))
     return `| \`${key}\` | \`${JSON.stringify(property.default)}\` | ${values} | ${property.description.split('\n\n')[paragraph]} |\n`
   })
-  return readFileSync(join(root, path), 'utf8').replace(/(?<=^\| --- \| --- \| --- \| --- \|\n)(\|.*\n)*/m, () => rows.join(''))
+  return readFileSync(join(root, path), 'utf8').replace(/(?<=^\| --- \| --- \| --- \| --- \|\n)(\|.*\n)*/m, () =>
+    rows.join(''),
+  )
 }
 
 const files = {

@@ -14,8 +14,20 @@ if (!process.argv.includes('--built')) build()
 versions.forEach(dshCommand)
 
 const { node, env } = toolchain()
-const files = readdirSync(join(root, '__test__')).filter(name => name.endsWith('.test.js') && (all || !name.startsWith('web')))
-run(node, ['--test', '--test-concurrency=2', '--test-timeout=600000', '--test-reporter=spec', ...files.map(name => join('__test__', name))], {
-  stdio: 'inherit',
-  env: { ...env, DSH_VERSIONS: versions.join(',') },
-})
+const files = readdirSync(join(root, '__test__')).filter(
+  name => name.endsWith('.test.js') && (all || !name.startsWith('web')),
+)
+run(
+  node,
+  [
+    '--test',
+    '--test-concurrency=2',
+    '--test-timeout=600000',
+    '--test-reporter=spec',
+    ...files.map(name => join('__test__', name)),
+  ],
+  {
+    stdio: 'inherit',
+    env: { ...env, DSH_VERSIONS: versions.join(',') },
+  },
+)

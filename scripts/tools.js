@@ -53,7 +53,10 @@ export function cached(name, fill) {
 export function toolchain() {
   const folder = cached('node-24', folder => {
     const dependencies = { node: '24', pnpm: '11' }
-    writeFileSync(join(folder, 'package.json'), JSON.stringify({ private: true, dependencies, allowScripts: { node: true } }))
+    writeFileSync(
+      join(folder, 'package.json'),
+      JSON.stringify({ private: true, dependencies, allowScripts: { node: true } }),
+    )
     run('npm', ['install', '--prefix', folder, '--loglevel=error'], { cwd: folder })
   })
   const modules = join(folder, 'node_modules')
@@ -81,11 +84,22 @@ export function dshCommand(version) {
   if (!wheel) return [toolchain().node, join(hostPackages(), 'node_modules', '@deepseek-ai', 'dsh', 'lib', 'bin.js')]
   const folder = cached(`dsh-${version}`, folder => {
     const python = windows ? 'python' : 'python3'
-    run(python, ['-m', 'pip', 'install', '--quiet', '--no-deps', '--target', folder, `deepseek-harness-runtime-bin==${wheel}`])
+    run(python, [
+      '-m',
+      'pip',
+      'install',
+      '--quiet',
+      '--no-deps',
+      '--target',
+      folder,
+      `deepseek-harness-runtime-bin==${wheel}`,
+    ])
   })
   const runtime = join(folder, 'deepseek_harness_runtime', 'runtime')
   // Its helpers have the same name with a suffix, so it is the shortest.
-  const [program] = readdirSync(runtime).filter(name => name.startsWith('deepseek-harness')).toSorted((a, b) => a.length - b.length)
+  const [program] = readdirSync(runtime)
+    .filter(name => name.startsWith('deepseek-harness'))
+    .toSorted((a, b) => a.length - b.length)
   return [join(runtime, program)]
 }
 
@@ -101,5 +115,11 @@ export function build() {
  */
 export function pack(folder, cwd = root) {
   const args = ['pack', '--ignore-scripts', '--silent', '--pack-destination', folder]
-  return join(folder, run('npm', args, { cwd, stdio: ['ignore', 'pipe', 2] }).trim().split('\n').pop() ?? '')
+  return join(
+    folder,
+    run('npm', args, { cwd, stdio: ['ignore', 'pipe', 2] })
+      .trim()
+      .split('\n')
+      .pop() ?? '',
+  )
 }

@@ -27,7 +27,8 @@ const releases = {}
 
 before(async () => {
   if (!process.env.BINARIES) build()
-  for (const version of [OLD, NEW]) releases[version] = await packRelease(resolve(root, process.env.BINARIES ?? 'js'), folder, version)
+  for (const version of [OLD, NEW])
+    releases[version] = await packRelease(resolve(root, process.env.BINARIES ?? 'js'), folder, version)
 })
 after(() => rmSync(folder, { recursive: true, force: true }))
 
@@ -68,9 +69,18 @@ for (const version of versions) {
       const [user, registry] = await userOf(t, version, ...whole(releases[OLD]))
       await user.plugin(['add', NAME])
       const modules = join(user.profileFolder, 'node_modules')
-      assert.deepEqual(readdirSync(modules).filter(name => !name.startsWith('.')), [NAME, PLATFORM_PACKAGE])
-      assert.deepEqual(readdirSync(join(modules, NAME, 'js')).filter(name => name.endsWith('.node')), [])
-      assert.deepEqual([NAME, PLATFORM_PACKAGE].map(name => user.installed(name).scripts), [undefined, undefined])
+      assert.deepEqual(
+        readdirSync(modules).filter(name => !name.startsWith('.')),
+        [NAME, PLATFORM_PACKAGE],
+      )
+      assert.deepEqual(
+        readdirSync(join(modules, NAME, 'js')).filter(name => name.endsWith('.node')),
+        [],
+      )
+      assert.deepEqual(
+        [NAME, PLATFORM_PACKAGE].map(name => user.installed(name).scripts),
+        [undefined, undefined],
+      )
       await user.assertCutsLoop()
       await user.plugin(['exec', NAME, 'doctor', '--profile', user.profile])
       const sessions = join(user.home, 'sessions')
@@ -78,14 +88,23 @@ for (const version of versions) {
 
       registry.publish(...whole(releases[NEW]))
       await user.plugin(['add', `${NAME}@${NEW}`])
-      assert.deepEqual([NAME, PLATFORM_PACKAGE].map(name => user.installed(name).version), [NEW, NEW])
+      assert.deepEqual(
+        [NAME, PLATFORM_PACKAGE].map(name => user.installed(name).version),
+        [NEW, NEW],
+      )
       await user.assertCutsLoop()
 
       await user.plugin(['remove', NAME])
-      assert.deepEqual([NAME, PLATFORM_PACKAGE].map(name => user.installed(name)), [undefined, undefined])
+      assert.deepEqual(
+        [NAME, PLATFORM_PACKAGE].map(name => user.installed(name)),
+        [undefined, undefined],
+      )
       const reopen = { id: 'reopen', name: fileURLToPath(new URL('reopen.js', import.meta.url)), config: { id } }
       // The user's settings for the plugin are still in the patch.
-      const { stdout, stderr, status } = await user.turn(TASK, [DONE], { config: { maxResumes: 2 }, others: [{ insert: [reopen] }] })
+      const { stdout, stderr, status } = await user.turn(TASK, [DONE], {
+        config: { maxResumes: 2 },
+        others: [{ insert: [reopen] }],
+      })
       assert.deepEqual([stdout, status], [`${ANSWER}\n`, 0], stderr)
       assert.match(stderr, new RegExp(`^reopened: .*${FINDING}.*陷入了重复.*${ANSWER}`, 'm'))
     })
@@ -93,10 +112,29 @@ for (const version of versions) {
     test('npm install, linked into the profile', async t => {
       const [user, registry] = await userOf(t, version, ...whole(releases[OLD]))
       const options = { cwd: user.work, env: { ...toolchain().env, ...user.env } }
-      run('npm', ['install', NAME, '--prefix', user.work, '--registry', registry.url, '--cache', join(user.folder, 'npm'), '--no-audit', '--silent'], options)
+      run(
+        'npm',
+        [
+          'install',
+          NAME,
+          '--prefix',
+          user.work,
+          '--registry',
+          registry.url,
+          '--cache',
+          join(user.folder, 'npm'),
+          '--no-audit',
+          '--silent',
+        ],
+        options,
+      )
       await user.plugin(['add', `./node_modules/${NAME}`])
       await user.assertCutsLoop()
-      const report = run('npm', ['exec', '--offline', '--', NAME, 'scan', user.home], { ...options, env: { ...options.env, LC_ALL: 'C.UTF-8' }, stdio: 'pipe' })
+      const report = run('npm', ['exec', '--offline', '--', NAME, 'scan', user.home], {
+        ...options,
+        env: { ...options.env, LC_ALL: 'C.UTF-8' },
+        stdio: 'pipe',
+      })
       assert.match(report, /sessions 1, turns 1/)
     })
 
@@ -113,9 +151,13 @@ for (const version of versions) {
     test('a mirror without the platform package: the message names it and the offline tarball, which works', async t => {
       const [user] = await userOf(t, version, releases[OLD].main)
       await user.plugin(['add', NAME])
-      for (const [LC_ALL, words] of [['en_US.UTF-8', 'is not installed'], ['zh_CN.UTF-8', '缺少平台包']]) {
+      for (const [LC_ALL, words] of [
+        ['en_US.UTF-8', 'is not installed'],
+        ['zh_CN.UTF-8', '缺少平台包'],
+      ]) {
         const [line, ...others] = await complaints(user, { LC_ALL })
-        for (const part of [words, `${PLATFORM_PACKAGE}@${OLD}`, basename(releases[OLD].offline)]) assert.ok(line.includes(part), line)
+        for (const part of [words, `${PLATFORM_PACKAGE}@${OLD}`, basename(releases[OLD].offline)])
+          assert.ok(line.includes(part), line)
         assert.deepEqual(others, [])
       }
       await user.plugin(['add', releases[OLD].offline])
@@ -138,7 +180,8 @@ for (const version of versions) {
     test('an unreachable URL in the profile fails dsh plugin add, and the manual way in works', async t => {
       const [user] = await userOf(t, version, ...whole(releases[OLD]))
       await addFromServerThatStops(user)
-      for (const spec of [NAME, releases[OLD].offline]) assert.match(await user.plugin(['add', spec], { expected: 1 }), /fetch failed/)
+      for (const spec of [NAME, releases[OLD].offline])
+        assert.match(await user.plugin(['add', spec], { expected: 1 }), /fetch failed/)
 
       const tarball = basename(releases[OLD].offline)
       copyFileSync(releases[OLD].offline, join(user.profileFolder, tarball))
@@ -149,7 +192,11 @@ for (const version of versions) {
         profile.dsh.profile.bundles.push(NAME)
       })
       await user.assertCutsLoop()
-      run(process.execPath, [`node_modules/${NAME}/js/cli.js`, 'doctor', '--profile', user.profile], { cwd: user.profileFolder, env: { ...process.env, DSH_HOME: user.home }, stdio: 'pipe' })
+      run(process.execPath, [`node_modules/${NAME}/js/cli.js`, 'doctor', '--profile', user.profile], {
+        cwd: user.profileFolder,
+        env: { ...process.env, DSH_HOME: user.home },
+        stdio: 'pipe',
+      })
 
       // pnpm's next run keeps what was put there by hand.
       await user.plugin(['remove', 'other-plugin'])
@@ -159,7 +206,9 @@ for (const version of versions) {
     test("the provider's maxTokens can be lowered in the profile's patch", async t => {
       const user = new User(t, version)
       await user.plugin(['add', releases[OLD].offline])
-      const { requests } = await user.turn(TASK, [DONE], { others: [{ id: 'llm-deepseek', config: { maxTokens: 128000 } }] })
+      const { requests } = await user.turn(TASK, [DONE], {
+        others: [{ id: 'llm-deepseek', config: { maxTokens: 128000 } }],
+      })
       assert.equal(requests[0].body.max_tokens, 128000)
     })
   })

@@ -40,8 +40,13 @@ test("npm ci and npm pack give a tarball with this platform's binary alone", asy
   const options = { cwd: clone(user), env: { ...process.env, ...withRust } }
   writeFileSync(join(options.cwd, 'js', 'dsh-cot-guard.freebsd-x64.node'), 'left by an earlier build')
   run('npm', ['ci', '--loglevel=error'], options)
-  const tarball = run('npm', ['pack', '--silent'], { ...options, ...output }).trim().split('\n').at(-1)
-  assert.deepEqual(run('tar', ['-tzf', tarball], { ...options, ...output }).match(/[^/]+\.node$/gm), [`dsh-cot-guard.${platform()}.node`])
+  const tarball = run('npm', ['pack', '--silent'], { ...options, ...output })
+    .trim()
+    .split('\n')
+    .at(-1)
+  assert.deepEqual(run('tar', ['-tzf', tarball], { ...options, ...output }).match(/[^/]+\.node$/gm), [
+    `dsh-cot-guard.${platform()}.node`,
+  ])
 
   await user.plugin(['add', join(options.cwd, tarball)])
   assert.equal(user.installed('dsh-cot-guard').optionalDependencies, undefined)

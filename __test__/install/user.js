@@ -14,7 +14,12 @@ export const DONE = { text: ANSWER }
 function pathWithoutRust() {
   const [key, path] = Object.entries(toolchain().env).find(([name]) => name.toUpperCase() === 'PATH')
   const hasRust = folder => ['cargo', 'cargo.exe', 'rustc', 'rustc.exe'].some(name => existsSync(join(folder, name)))
-  return { [key]: path.split(delimiter).filter(folder => !hasRust(folder)).join(delimiter) }
+  return {
+    [key]: path
+      .split(delimiter)
+      .filter(folder => !hasRust(folder))
+      .join(delimiter),
+  }
 }
 
 export class User extends Dsh {

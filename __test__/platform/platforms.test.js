@@ -14,7 +14,9 @@ import { Arm64, Musl, PROJECT, Wine } from './machines.js'
 const MACHINES = { 'win32-x64-msvc': Wine, 'linux-arm64-gnu': Arm64, 'linux-x64-musl': Musl }
 
 // The `dsh` command is installed for this machine only, so the tests that start it are left out.
-const CORE_TESTS = readdirSync(join(root, '__test__')).filter(name => name.endsWith('.test.js') && !/^(headless|web)\./.test(name))
+const CORE_TESTS = readdirSync(join(root, '__test__')).filter(
+  name => name.endsWith('.test.js') && !/^(headless|web)\./.test(name),
+)
 const WITHOUT_DSH = '--test-skip-pattern=DSH \\d'
 
 function unpack(folder) {
@@ -35,12 +37,14 @@ for (const [platform, Machine] of Object.entries(MACHINES)) {
       hostPackages()
       machine = new Machine()
       unpack(machine.project)
-      for (const folder of ['__test__', 'scripts', 'npm']) cpSync(join(root, folder), join(machine.project, folder), { recursive: true })
+      for (const folder of ['__test__', 'scripts', 'npm'])
+        cpSync(join(root, folder), join(machine.project, folder), { recursive: true })
     })
     after(() => machine.remove())
 
     test('its own binary is the one that loads', async () => {
-      const script = "import('./js/native.js').then(({ native }) => native() && console.log(Object.keys(require.cache).join('\\n')))"
+      const script =
+        "import('./js/native.js').then(({ native }) => native() && console.log(Object.keys(require.cache).join('\\n')))"
       assert.equal((await node(['-e', script])).trim(), machine.path(`${PROJECT}/js/dsh-cot-guard.${platform}.node`))
     })
 
@@ -56,7 +60,11 @@ for (const [platform, Machine] of Object.entries(MACHINES)) {
       const file = join(machine.project, log)
       mkdirSync(dirname(file), { recursive: true })
       writeFileSync(file, logText(4, '会话一', [{ user: TASK, ...LOOP, ...DONE }]))
-      await node(['-e', `fs.writeFileSync(process.argv[1], zlib.zstdCompressSync(fs.readFileSync(process.argv[1])))`, log])
+      await node([
+        '-e',
+        `fs.writeFileSync(process.argv[1], zlib.zstdCompressSync(fs.readFileSync(process.argv[1])))`,
+        log,
+      ])
       for (const path of [`${PROJECT}/会话 记录`, './会话 记录/', log]) {
         const found = JSON.parse(await node(['js/cli.js', 'scan', '--json', machine.path(path)]))
         assert.deepEqual([found.session, found.length], ['会话一', LOOP.reasoning.length])
@@ -69,7 +77,11 @@ for (const [platform, Machine] of Object.entries(MACHINES)) {
       const env = { DSH_HOME: machine.path(`${PROJECT}/.dsh`), DSH_TELEMETRY_DISABLED: '1', DEEPSEEK_API_KEY: 'unused' }
       const model = await startModel([LOOP, DONE])
       t.after(model.close)
-      const dsh = args => machine.run([machine.dsh('0.2.1-rc.2'), '--profile', 'headless', ...args], { env: { ...env, DEEPSEEK_BASE_URL: model.url }, loopback: true })
+      const dsh = args =>
+        machine.run([machine.dsh('0.2.1-rc.2'), '--profile', 'headless', ...args], {
+          env: { ...env, DEEPSEEK_BASE_URL: model.url },
+          loopback: true,
+        })
       succeeded(await dsh(['--dump-config']))
       const profile = join(machine.project, '.dsh', 'profiles', 'headless')
       unpack(join(profile, 'node_modules', 'dsh-cot-guard'))
@@ -78,7 +90,13 @@ for (const [platform, Machine] of Object.entries(MACHINES)) {
       writeFileSync(join(profile, 'package.json'), JSON.stringify(manifest))
       assertCut({ ...(await dsh([TASK])), requests: model.requests })
 
-      const command = async (...args) => succeeded(await machine.node([machine.path(`${PROJECT}/.dsh/profiles/headless/node_modules/dsh-cot-guard/js/cli.js`), ...args], { env }))
+      const command = async (...args) =>
+        succeeded(
+          await machine.node(
+            [machine.path(`${PROJECT}/.dsh/profiles/headless/node_modules/dsh-cot-guard/js/cli.js`), ...args],
+            { env },
+          ),
+        )
       assert.match(await command('scan'), /sessions 1, turns 1, steps 2/)
       await command('doctor', '--profile', 'headless')
     })

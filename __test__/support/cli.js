@@ -10,9 +10,24 @@ export const BIN = join(root, 'js', 'cli.js')
 
 /** Its status and output. With `--json`, `records` has the lines parsed. */
 export function cli(args, { env, bin = BIN, ...options } = {}) {
-  const neutral = { LC_ALL: 'C.UTF-8', DSH_HOME: join(tmpdir(), 'cot-guard-no-home'), DSH_COT_GUARD: undefined, NO_COLOR: undefined, CLICOLOR_FORCE: undefined }
-  const { status, stdout, stderr } = spawnSync(process.execPath, [bin, ...args], { encoding: 'utf8', env: { ...process.env, ...neutral, ...env }, ...options })
-  const records = args.includes('--json') ? stdout.split('\n').filter(Boolean).map(line => JSON.parse(line)) : undefined
+  const neutral = {
+    LC_ALL: 'C.UTF-8',
+    DSH_HOME: join(tmpdir(), 'cot-guard-no-home'),
+    DSH_COT_GUARD: undefined,
+    NO_COLOR: undefined,
+    CLICOLOR_FORCE: undefined,
+  }
+  const { status, stdout, stderr } = spawnSync(process.execPath, [bin, ...args], {
+    encoding: 'utf8',
+    env: { ...process.env, ...neutral, ...env },
+    ...options,
+  })
+  const records = args.includes('--json')
+    ? stdout
+        .split('\n')
+        .filter(Boolean)
+        .map(line => JSON.parse(line))
+    : undefined
   return { status, stdout, stderr, records }
 }
 

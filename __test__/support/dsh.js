@@ -25,9 +25,18 @@ export class Dsh {
   spawn(args, env) {
     const [program, ...first] = dshCommand(this.version)
     // No request may leave the machine, so the model's address is a closed port until one is given.
-    const own = { DSH_HOME: this.home, DSH_TELEMETRY_DISABLED: '1', DEEPSEEK_API_KEY: 'unused', DEEPSEEK_BASE_URL: 'http://127.0.0.1:9' }
+    const own = {
+      DSH_HOME: this.home,
+      DSH_TELEMETRY_DISABLED: '1',
+      DEEPSEEK_API_KEY: 'unused',
+      DEEPSEEK_BASE_URL: 'http://127.0.0.1:9',
+    }
     const neutral = { LC_ALL: 'C.UTF-8', DSH_COT_GUARD: undefined }
-    return spawn(program, [...first, ...args], { cwd: this.work, env: { ...toolchain().env, ...own, ...neutral, ...env }, stdio: ['ignore', 'pipe', 'pipe'] })
+    return spawn(program, [...first, ...args], {
+      cwd: this.work,
+      env: { ...toolchain().env, ...own, ...neutral, ...env },
+      stdio: ['ignore', 'pipe', 'pipe'],
+    })
   }
 
   async run(args, env) {

@@ -22,18 +22,34 @@ let calls = 0
 export function chunksOf({ reasoning, text, calls: made = [], finish, size = 4, late = false }) {
   const blocks = [
     ...Object.entries({ reasoning, text }).flatMap(([type, text]) => (text ? [{ type, text }] : [])),
-    ...made.map(([name, args = {}]) => ({ type: 'tool-call', id: `call-${++calls}`, name, arguments: JSON.stringify(args) })),
+    ...made.map(([name, args = {}]) => ({
+      type: 'tool-call',
+      id: `call-${++calls}`,
+      name,
+      arguments: JSON.stringify(args),
+    })),
   ]
   const chunks = []
   const ends = []
   for (const [index, block] of blocks.entries()) {
     chunks.push({ type: 'block-start', index, blockType: block.type })
-    if (block.id) chunks.push({ type: 'tool-call-delta', index, id: block.id, name: block.name, argumentsDelta: block.arguments })
-    for (let at = 0; at < block.text?.length; at += size) chunks.push({ type: block.type === 'text' ? 'text-delta' : 'reasoning-delta', index, text: block.text.slice(at, at + size) })
+    if (block.id)
+      chunks.push({ type: 'tool-call-delta', index, id: block.id, name: block.name, argumentsDelta: block.arguments })
+    for (let at = 0; at < block.text?.length; at += size)
+      chunks.push({
+        type: block.type === 'text' ? 'text-delta' : 'reasoning-delta',
+        index,
+        text: block.text.slice(at, at + size),
+      })
     ;(late ? ends : chunks).push({ type: 'block-end', index, block })
   }
   const reason = finish ?? { kind: made.length > 0 ? 'tool-calls' : 'stop' }
-  return [...chunks, ...ends, { type: 'usage', usage: { inputTokens: 1, outputTokens: 1 } }, { type: 'finish', reason, replayState: { response: 'signed' } }]
+  return [
+    ...chunks,
+    ...ends,
+    { type: 'usage', usage: { inputTokens: 1, outputTokens: 1 } },
+    { type: 'finish', reason, replayState: { response: 'signed' } },
+  ]
 }
 
 class Scripted extends LlmAdapter {
@@ -52,7 +68,10 @@ class Scripted extends LlmAdapter {
   async *stream(options) {
     const request = { options, sent: 0, complete: false }
     const number = this.requests.push(request) - 1
-    const reply = typeof this.script === 'function' ? this.script(options, number) : (this.script[number] ?? { text: 'The script has ended.' })
+    const reply =
+      typeof this.script === 'function'
+        ? this.script(options, number)
+        : (this.script[number] ?? { text: 'The script has ended.' })
     for await (const chunk of reply.chunks ?? chunksOf(reply)) {
       request.sent += chunk.text?.length ?? 0
       request.complete = chunk.type === 'finish'
@@ -64,7 +83,8 @@ class Scripted extends LlmAdapter {
 /** Boots the loop. `script` is a list of replies, or a function of the request and its number. */
 export async function boot(script, config, { plugin = guard, tool = () => 'ok', invariants = true } = {}) {
   const ctx = new Context()
-  for (const name of ['llm', 'session', 'system-prompt', 'tools', 'agent', 'commands']) await ctx.plugin((await dshPackage(`dsh-${name}`)).default, {})
+  for (const name of ['llm', 'session', 'system-prompt', 'tools', 'agent', 'commands'])
+    await ctx.plugin((await dshPackage(`dsh-${name}`)).default, {})
   await ctx.plugin((await dshPackage('dsh-agent-loop')).default, { agents: [] })
   if (invariants) {
     // DSH's own check that a stream is well formed.
@@ -86,7 +106,8 @@ export async function boot(script, config, { plugin = guard, tool = () => 'ok', 
   return { ctx, fiber, requests: adapter.requests, create, user: await create() }
 }
 
-export const textOf = (message, type = 'text') => message.content.flatMap(block => (block.type === type ? [block.text] : [])).join('')
+export const textOf = (message, type = 'text') =>
+  message.content.flatMap(block => (block.type === type ? [block.text] : [])).join('')
 
 export const userMessage = text => createUserMessage({ content: [{ type: 'text', text }], source: { kind: 'user' } })
 
@@ -130,7 +151,9 @@ class Driver {
     let step = 0
     return this.agent.session.events.flatMap(({ type, data }) => {
       if (type === 'step/start') step = data.step
-      return type === 'user/message' && data.source.plugin === 'cot-guard' ? [{ after: step - 1, text: textOf(data) }] : []
+      return type === 'user/message' && data.source.plugin === 'cot-guard'
+        ? [{ after: step - 1, text: textOf(data) }]
+        : []
     })
   }
 }

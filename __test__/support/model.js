@@ -17,7 +17,8 @@ export async function startModel(script) {
     let reply = { text: 'A title' }
     if (body.tools) {
       const number = requests.push(request) - 1
-      reply = typeof script === 'function' ? script(request, number) : (script[number] ?? { text: 'The script has ended.' })
+      reply =
+        typeof script === 'function' ? script(request, number) : (script[number] ?? { text: 'The script has ended.' })
     }
     response.on('close', () => (request.aborted = !response.writableEnded))
     response.writeHead(200, { 'content-type': 'text/event-stream' })
@@ -49,7 +50,8 @@ function pieces(text = '') {
 }
 
 function* chatEvents({ reasoning, text, calls = [], maxTokens }, step) {
-  const event = (delta, reason) => `data: ${JSON.stringify({ choices: [{ index: 0, delta, finish_reason: reason }] })}\n\n`
+  const event = (delta, reason) =>
+    `data: ${JSON.stringify({ choices: [{ index: 0, delta, finish_reason: reason }] })}\n\n`
   for (const piece of pieces(reasoning)) yield [event({ reasoning_content: piece }), piece.length]
   for (const piece of pieces(text)) yield [event({ content: piece }), piece.length]
   for (const [index, call] of calls.entries()) {
@@ -73,12 +75,22 @@ function* messagesEvents({ reasoning, text, calls = [], maxTokens }, step) {
       JSON.stringify(call.arguments),
     ]),
   ]
-  yield [event('message_start', { message: { id: `msg_${step}`, type: 'message', role: 'assistant', model: 'scripted', content: [], usage } })]
+  yield [
+    event('message_start', {
+      message: { id: `msg_${step}`, type: 'message', role: 'assistant', model: 'scripted', content: [], usage },
+    }),
+  ]
   for (const [index, [start, type, key, content]] of blocks.filter(Boolean).entries()) {
     yield [event('content_block_start', { index, content_block: start })]
-    for (const piece of pieces(content)) yield [event('content_block_delta', { index, delta: { type, [key]: piece } }), piece.length]
+    for (const piece of pieces(content))
+      yield [event('content_block_delta', { index, delta: { type, [key]: piece } }), piece.length]
     yield [event('content_block_stop', { index })]
   }
-  yield [event('message_delta', { delta: { stop_reason: maxTokens ? 'max_tokens' : calls.length > 0 ? 'tool_use' : 'end_turn' }, usage })]
+  yield [
+    event('message_delta', {
+      delta: { stop_reason: maxTokens ? 'max_tokens' : calls.length > 0 ? 'tool_use' : 'end_turn' },
+      usage,
+    }),
+  ]
   yield [event('message_stop', {})]
 }

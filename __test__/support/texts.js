@@ -18,11 +18,15 @@ export const englishChant = count => chant(count, ['OK.', 'Let me edit.', 'Now.'
 /** Sentences of made-up words that never repeat, at least `length` characters of them. */
 export function prose(length, { chinese = false, seed = 1 } = {}) {
   const pick = random(seed)
-  const letters = (count, first, range) => String.fromCharCode(...Array.from({ length: count }, () => first + pick(range)))
+  const letters = (count, first, range) =>
+    String.fromCharCode(...Array.from({ length: count }, () => first + pick(range)))
   const word = chinese ? () => letters(2, 0x4e00, 3000) : () => letters(2 + pick(7), 97, 26)
   let text = ''
   while (text.length < length) {
-    text += Array.from({ length: 6 + pick(10) }, word).join(chinese ? '' : ' ') + (chinese ? '。' : '. ') + (pick(4) ? '' : '\n\n')
+    text +=
+      Array.from({ length: 6 + pick(10) }, word).join(chinese ? '' : ' ') +
+      (chinese ? '。' : '. ') +
+      (pick(4) ? '' : '\n\n')
   }
   return text
 }

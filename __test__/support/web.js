@@ -8,7 +8,9 @@ import { chromium } from 'playwright-core'
 import { freePort } from './port.js'
 
 function findChromium() {
-  const candidates = process.env.PATH.split(delimiter).flatMap(folder => ['chromium', 'chromium-browser'].map(name => join(folder, name)))
+  const candidates = process.env.PATH.split(delimiter).flatMap(folder =>
+    ['chromium', 'chromium-browser'].map(name => join(folder, name)),
+  )
   const found = process.env.CHROMIUM ?? candidates.find(path => existsSync(path))
   if (!found) throw new Error('Chromium is not on the PATH: install it, or set CHROMIUM to its program')
   return found

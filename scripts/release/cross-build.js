@@ -19,22 +19,46 @@ const WITH_STD = TARGETS.map(({ triple }) => triple).filter(triple => /-(gnu|dar
 
 const wanted = process.argv.slice(2)
 const unknown = wanted.find(name => !TARGETS.some(({ platform }) => platform === name))
-if (unknown) throw new Error(`unknown platform ${unknown}: choose from ${TARGETS.map(({ platform }) => platform).join(', ')}`)
+if (unknown)
+  throw new Error(`unknown platform ${unknown}: choose from ${TARGETS.map(({ platform }) => platform).join(', ')}`)
 
 const tools = cached(`cross-rust-${RUST}-zig-${ZIG}`, folder => {
   const packages = ['rust', 'rust-src', ...WITH_STD.map(triple => `rust-std-${triple}`)].map(name => `${name}=${RUST}`)
-  run('micromamba', ['create', '--yes', '--quiet', '--no-deps', '--channel', 'conda-forge', '--prefix', join(folder, 'rust'), ...packages])
-  run('python3', ['-m', 'pip', 'install', '--quiet', '--target', join(folder, 'zig'), `ziglang==${ZIG}`, `cargo-zigbuild==${ZIGBUILD}`])
+  run('micromamba', [
+    'create',
+    '--yes',
+    '--quiet',
+    '--no-deps',
+    '--channel',
+    'conda-forge',
+    '--prefix',
+    join(folder, 'rust'),
+    ...packages,
+  ])
+  run('python3', [
+    '-m',
+    'pip',
+    'install',
+    '--quiet',
+    '--target',
+    join(folder, 'zig'),
+    `ziglang==${ZIG}`,
+    `cargo-zigbuild==${ZIGBUILD}`,
+  ])
 
   // napi-build insists on these for a GNU-style Windows target. The addon finds Node's symbols at run time.
   mkdirSync(join(folder, 'libnode'))
-  for (const name of ['libnode.dll', 'libnode.a', 'libnode.dll.a']) writeFileSync(join(folder, 'libnode', name), EMPTY_ARCHIVE)
+  for (const name of ['libnode.dll', 'libnode.a', 'libnode.dll.a'])
+    writeFileSync(join(folder, 'libnode', name), EMPTY_ARCHIVE)
 
   // Apple's SDK is not free to copy. Zig's list of libSystem's symbols is all that the linker needs of it.
   const libraries = join(folder, 'MacOSX.sdk', 'usr', 'lib')
   mkdirSync(libraries, { recursive: true })
   // It lists an architecture that this linker does not know, and lacks plain arm64.
-  const symbols = readFileSync(join(folder, 'zig', 'ziglang', 'lib', 'libc', 'darwin', 'libSystem.tbd'), 'utf8').replaceAll('arm64e.x1-', 'arm64-')
+  const symbols = readFileSync(
+    join(folder, 'zig', 'ziglang', 'lib', 'libc', 'darwin', 'libSystem.tbd'),
+    'utf8',
+  ).replaceAll('arm64e.x1-', 'arm64-')
   for (const name of ['System', 'c', 'm', 'iconv']) writeFileSync(join(libraries, `lib${name}.tbd`), symbols)
 })
 
@@ -46,15 +70,24 @@ const tools = cached(`cross-rust-${RUST}-zig-${ZIG}`, folder => {
 function recipe(triple) {
   const name = manifest.napi.binaryName.replaceAll('-', '_')
   // Microsoft's libraries are not free to copy either. N-API is C, so Node loads a MinGW addon all the same.
-  if (triple.endsWith('-msvc')) return { command: 'zigbuild', cargoTarget: triple.replace(/msvc$/, 'gnullvm'), library: `${name}.dll` }
+  if (triple.endsWith('-msvc'))
+    return { command: 'zigbuild', cargoTarget: triple.replace(/msvc$/, 'gnullvm'), library: `${name}.dll` }
   // Zig's own linker would ask for macOS 15.
   if (triple.endsWith('-darwin')) {
     const library = `lib${name}.dylib`
     const options = ['--config', `target.${triple}.linker="rust-lld"`]
-    return { command: 'build', cargoTarget: triple, library, options, flags: [`-Clink-args=-install_name @rpath/${library}`] }
+    return {
+      command: 'build',
+      cargoTarget: triple,
+      library,
+      options,
+      flags: [`-Clink-args=-install_name @rpath/${library}`],
+    }
   }
   const linux = { command: 'zigbuild', cargoTarget: triple, library: `lib${name}.so` }
-  return triple.endsWith('-musl') ? { ...linux, flags: ['-Ctarget-feature=-crt-static'] } : { ...linux, suffix: `.${OLDEST_GLIBC}` }
+  return triple.endsWith('-musl')
+    ? { ...linux, flags: ['-Ctarget-feature=-crt-static'] }
+    : { ...linux, suffix: `.${OLDEST_GLIBC}` }
 }
 
 /** @param {typeof TARGETS[number]} target */
@@ -64,7 +97,9 @@ function crossBuild({ triple, platform, file }) {
   const std = WITH_STD.includes(triple) ? [] : ['-Zbuild-std=std,panic_unwind']
   const output = join(root, 'target', 'cross')
   // Panic messages hold source paths, which would name the builder's folders.
-  const remapped = [process.env.CARGO_HOME ?? join(homedir(), '.cargo'), tools].map(folder => `--remap-path-prefix=${folder}=`)
+  const remapped = [process.env.CARGO_HOME ?? join(homedir(), '.cargo'), tools].map(
+    folder => `--remap-path-prefix=${folder}=`,
+  )
   rmSync(join(binaries, file), { force: true })
   run('cargo', [command, '--release', '--locked', '--quiet', '--target', cargoTarget + suffix, ...options, ...std], {
     env: {
