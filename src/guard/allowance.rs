@@ -6,7 +6,7 @@ use super::judge::Suspect;
 use super::pseudo_call::Topics;
 use super::register::Register;
 use super::request::{Counted, Reach, Request};
-use super::{Channel, Shape, numbers};
+use super::{Shape, numbers};
 
 /// Bytes read from each end of a message. A request comes before or after what was pasted.
 const ENDS: usize = 1500;
@@ -84,31 +84,19 @@ impl Allowance {
     }
 
     /// Bytes of this stretch, at the end of `text`, that the user asked for.
-    pub(super) fn bytes(
-        &self,
-        suspect: &Suspect,
-        register: Register,
-        channel: Channel,
-        text: &str,
-    ) -> usize {
-        // A list of fifty ideas is no licence to give the same one fifty times, and thinking that
-        // drafts what was asked for has no reason to chant.
-        let needed = match (suspect.shape, channel) {
-            _ if register > Register::Prose => Some(Reach::Items),
-            (Shape::Counter | Shape::Flood, _) => Some(Reach::Items),
-            (Shape::Chant, Channel::Reasoning) => None,
-            _ => Some(Reach::Copies),
-        };
-        let covers = |request: &&Request| {
-            needed.is_some_and(|needed| request.reach >= needed) || request.names(text)
-        };
+    pub(super) fn bytes(&self, suspect: &Suspect, register: Register, text: &str) -> usize {
+        // A list of fifty ideas is no licence to give the same one fifty times.
+        let items =
+            register > Register::Prose || matches!(suspect.shape, Shape::Counter | Shape::Flood);
+        let needed = if items { Reach::Items } else { Reach::Copies };
+        let covers = |request: &&Request| request.reach >= needed || request.names(text);
         let count = self.requests.iter().filter(covers).map(|request| request.count).max();
         let least = match suspect.shape {
             Shape::Counter => 0,
             Shape::Flood => LEAST_RUN,
             _ => LEAST_COPY,
         };
-        let cells = if needed == Some(Reach::Items) { self.cells } else { 0 };
+        let cells = if items { self.cells } else { 0 };
         (count.unwrap_or(0) * suspect.unit.max(least)).max(cells * CELL) * SLACK_PERCENT / 100
     }
 }

@@ -188,6 +188,8 @@ impl Index {
             let longest_value = match c {
                 '，' => VALUE_BEFORE_WIDE_COMMA,
                 _ if kind == Kind::Pause => VALUE,
+                // The last value of a row has no comma of its own.
+                _ if kind == Kind::Newline && self.phrase.after_comma => VALUE,
                 _ => 0,
             };
             self.end_phrase(at + c.len_utf8(), longest_value);

@@ -99,7 +99,8 @@ impl Judge {
         // Only a thought that plainly repeats is stuck where it ends: an answer may well end on its
         // last chorus or row, and a case analysis on its last case.
         let musing = self.channel == Channel::Reasoning && register == Register::Prose;
-        if end == End::BrokenOff || (end == End::Whole && musing && suspect.shape != Shape::Churn) {
+        let plain = !matches!(suspect.shape, Shape::Churn | Shape::Counter);
+        if end == End::BrokenOff || (end == End::Whole && musing && plain) {
             bar = bar * ENDED_PERCENT / 100;
         }
         (bar + suspect.bars.rounds * suspect.unit) * self.percent / 100
@@ -122,7 +123,7 @@ impl Judge {
             return false;
         }
         let register = Register::of(text, suspect, &mut self.fences, first);
-        let asked = self.allowance.bytes(suspect, register, self.channel, text);
+        let asked = self.allowance.bytes(suspect, register, text);
         let missing = (self.bar(suspect, register, end).saturating_sub(suspect.evidence))
             .max(asked.saturating_sub(text.len() - suspect.start));
         let until = suspect.evidence + missing.min(RECESS.max(suspect.evidence / 2));

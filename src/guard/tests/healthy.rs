@@ -110,3 +110,14 @@ fn grids_rules_and_padding() {
         "gICA".repeat(500)
     ));
 }
+
+#[test]
+fn orderings_of_a_few_names() {
+    let names = ["Ada", "Bo", "Cyrus", "Dee", "Emil"];
+    let orders =
+        (0..5usize.pow(5)).map(|n| (0..5).map(|at| n / 5usize.pow(at) % 5).collect::<Vec<_>>());
+    let orders = orders.filter(|order| (0..5).all(|name| order.contains(&name)));
+    let lines =
+        orders.map(|order| order.iter().map(|&at| names[at]).collect::<Vec<_>>().join(", ") + "\n");
+    assert_spared(&lines.collect::<String>());
+}

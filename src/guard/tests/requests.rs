@@ -37,10 +37,10 @@ fn what_was_asked_for_is_allowed_and_far_more_is_not() {
 }
 
 #[test]
-fn copies_of_something_unnamed_do_not_excuse_a_chant_in_thinking() {
-    let (prompt, text) = ("随便挑几句话写 300 遍", chant(300, FILLERS, "。\n"));
-    assert_eq!(asked(prompt, Channel::Text, &text), None);
-    assert!(asked(prompt, Channel::Reasoning, &text).is_some());
+fn thinking_may_draft_the_copies_that_were_asked_for() {
+    let (prompt, copy) = ("Write a greeting, 50 times", "Good day, all, and welcome!\n");
+    assert_eq!(asked(prompt, Channel::Reasoning, &copy.repeat(50)), None);
+    assert!(asked(prompt, Channel::Reasoning, &copy.repeat(200)).is_some());
 }
 
 #[test]
