@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 // The `dsh-cot-guard` command. The core runs it; this file speaks only when the core cannot.
 
-import { locale } from './console.js'
+import { locale, reasonOf, speaksChinese } from './console.js'
 import { native } from './native.js'
 
 const args = process.argv.slice(2)
@@ -23,9 +23,9 @@ function main() {
 
 /** @param {unknown} error */
 function doesNotLoad(error) {
-  const [reason] = String(error instanceof Error ? error.message : error).split('\n')
+  const reason = reasonOf(error)
   const where = `${platform}, Node ${process.version}`
-  return locale().toLowerCase().startsWith('zh')
+  return speaksChinese()
     ? `失败  dsh-cot-guard 的二进制文件无法加载（${where}）：${reason}\n      修复：在这台机器上重新安装 dsh-cot-guard，不要跳过可选依赖（--no-optional、--omit=optional）`
     : `FAIL  The binary of dsh-cot-guard does not load here (${where}): ${reason}\n      Fix: install dsh-cot-guard again on this machine, without --no-optional or --omit=optional`
 }

@@ -12,6 +12,18 @@ export function locale() {
   return LC_ALL || LC_MESSAGES || LANG || (systemLocale ??= new Intl.Collator().resolvedOptions().locale)
 }
 
+export function speaksChinese() {
+  return locale().toLowerCase().startsWith('zh')
+}
+
+/**
+ * The first line of what was thrown.
+ * @param {unknown} error
+ */
+export function reasonOf(error) {
+  return String(error instanceof Error ? error.message : error).split('\n')[0]
+}
+
 /**
  * `console.error` survives a closed pipe. Headless DSH may be in the middle of a line of reasoning.
  * @param {string} line
@@ -22,8 +34,8 @@ export function print(line) {
 
 /** @param {unknown} error */
 export function describeFault(error) {
-  const [reason] = String(error instanceof Error ? error.message : error).split('\n')
-  return locale().toLowerCase().startsWith('zh')
+  const reason = reasonOf(error)
+  return speaksChinese()
     ? `dsh-cot-guard 未能工作，对话会在没有防护的情况下继续：${reason}`
     : `dsh-cot-guard is not working, so the turn goes on unguarded: ${reason}`
 }

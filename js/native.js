@@ -1,7 +1,7 @@
 // Finds and loads this platform's binary.
 
 import { createRequire } from 'node:module'
-import { locale } from './console.js'
+import { speaksChinese } from './console.js'
 
 const require = createRequire(import.meta.url)
 
@@ -74,7 +74,7 @@ function optional(id) {
  * @param {string} version
  */
 function missing(platform, version) {
-  const chinese = locale().toLowerCase().startsWith('zh')
+  const chinese = speaksChinese()
   if (!PREBUILT.includes(platform)) {
     return chinese
       ? `没有适用于 ${platform} 的预编译文件，请用 Rust 从源码安装`
