@@ -1,7 +1,8 @@
 //! The core of dsh-cot-guard. Events go in and decisions come out.
 //!
 //! - [`agent`] is the state machine of one agent. It asks [`guard`] whether a block loops,
-//!   [`anchors`] what a step established, and [`budget`] whether the steps still get anywhere.
+//!   [`anchors`] what a step established, and [`progress`] whether the steps still get anywhere, and
+//!   [`budget`] whether the model has been silent too long.
 //! - [`config`] holds the settings, and [`wording`] all that is said to the model or the user.
 //! - [`event_log`] writes what the machine reports.
 //! - [`replay`] feeds it texts and session logs, for the commands in [`cli`].
@@ -16,6 +17,7 @@ mod cli;
 mod config;
 mod event_log;
 mod guard;
+mod progress;
 mod replay;
 mod text;
 mod wording;

@@ -2,8 +2,9 @@
 
 use serde::Serialize;
 
-use crate::budget::{Reminder, Stall};
+use crate::budget::Reminder;
 use crate::guard::{Channel, Shape};
+use crate::progress::Stall;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "kind", rename_all = "kebab-case")]

@@ -143,7 +143,7 @@ impl Reply {
             // Thinking that led to an answer did its job, however it ended.
             let final_words = self.blocks[at].channel == Channel::Text || !self.has_answer();
             if let Some(mut detector) = detector.filter(|_| self.watching && final_words) {
-                let found = detector.finish(&self.blocks[at].text);
+                let found = detector.finish(&self.blocks[at].text).stopped;
                 self.suspicion = found.map(|found| Verdict::of(found, at)).or(self.suspicion);
             }
             match self.suspicion {

@@ -6,9 +6,10 @@ use super::event::{Event, Stop};
 use super::record::{Record, Switch};
 use super::reply::{Reply, Verdict};
 use super::turn::{Boundary, Notice, Resume, Step, Turn};
-use crate::budget::{Effort, Offer, Route, ToolResult};
+use crate::budget::{Effort, Offer, Route};
 use crate::config::{Mode, Settings};
 use crate::guard::{Allowance, Channel};
+use crate::progress::ToolResult;
 use crate::text::head;
 use crate::wording::{Language, model, user};
 

@@ -7,9 +7,9 @@ use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::budget::ToolResult;
 use crate::config::Settings;
 use crate::guard::Channel;
+use crate::progress::ToolResult;
 use crate::wording::Language;
 
 const CONCLUSION: &str = "The cache is cleared too early.";
@@ -53,6 +53,7 @@ impl Run {
             name: "bash",
             arguments,
             text: "ok",
+            attachments: &[],
             is_error: false,
             now_ms,
         });

@@ -3,9 +3,11 @@
 use super::event::{Cause, Event, Stop};
 use super::ladder::{Ladder, Rung};
 use crate::anchors::Pool;
-use crate::budget::{Budget, Reminder, Rule, StallWatch, StepCounts, ToolResult, fingerprint};
+use crate::budget::{Budget, Reminder, Rule, StepCounts};
 use crate::config::Settings;
 use crate::guard::Channel;
+use crate::progress::{StallWatch, StepEnd, ToolResult, Verdict, fingerprint};
+use crate::wording::stall;
 use crate::wording::{Language, model};
 
 /// One message to the model.
@@ -115,10 +117,8 @@ impl Turn {
         if settings.enable_tool_inject {
             self.pool.saw_tool_text(result.text);
         }
-        let call = result.call_fingerprint();
         let began_ms = self.step.as_ref().map_or(result.now_ms, |step| step.ended_ms);
-        self.course.stall.saw(call, result, began_ms);
-        self.course.ladder.is_new(call).then(|| self.progress())?
+        self.course.stall.saw(result, began_ms).then(|| self.progress())?
     }
 
     pub fn wants_low_effort(&self, settings: &Settings) -> bool {
@@ -150,8 +150,9 @@ impl Turn {
             return said;
         }
 
-        let (stall, tool_calls) = course.stall.end_step(&step.reasoning);
-        if let Some(stop) = course.limit_reached(stall.steps, settings) {
+        let end = StepEnd { now_ms: step.ended_ms, busy: false, host_reminds: at.host_reminds };
+        let (verdict, tool_calls) = (course.stall.end_step(end, settings.max_stalled_steps), 0);
+        if let Some(stop) = course.limit_reached(&verdict, settings) {
             course.stop = Some(stop);
             if !std::mem::replace(&mut course.stopped, true) {
                 said.events.push(Event::Stopped(stop));
@@ -169,8 +170,8 @@ impl Turn {
                 background.push(model::last_thoughts(language, &step.reasoning));
             }
         }
-        if course.stall.nudge_due(settings.max_stalled_steps, at.host_reminds) {
-            parts.push(model::nudge(language, &stall));
+        if let Verdict::Nudge(stall) = verdict {
+            parts.push(stall::nudge(language, &stall));
             said.events.push(Event::Stalled(stall));
         }
         let reminder = Reminder { streak: course.budget.streak(), counts, tool_calls };
@@ -216,10 +217,10 @@ impl Course {
         (self.budget.streak(), self.stall.steps())
     }
 
-    fn limit_reached(&self, stalled: u32, settings: &Settings) -> Option<Stop> {
+    fn limit_reached(&self, verdict: &Verdict, settings: &Settings) -> Option<Stop> {
         let reached = |count, limit| limit > 0 && count >= limit;
-        if reached(stalled, settings.max_stalled_steps) {
-            Some(Stop::Stalled { steps: stalled })
+        if let Verdict::Stop(stall) = verdict {
+            Some(Stop::Stalled { steps: stall.steps })
         } else {
             reached(self.steps, settings.max_steps_per_turn)
                 .then_some(Stop::MaxSteps { steps: self.steps })

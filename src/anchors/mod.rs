@@ -69,6 +69,12 @@ impl Pool {
         )
     }
 
+    /// The turn's findings that still stand, newest first, for when its reasoning is lost.
+    /// `reasoning` is the latest thought, which `take` has not been given.
+    pub fn recall(&mut self, reasoning: &str, settings: &Settings) -> Vec<String> {
+        self.take(reasoning, settings)
+    }
+
     /// Picks the strongest claims, and among equals the latest, which had the most evidence. A
     /// claim weaker than `enough` is picked only when there is nothing else, as it seldom earns its
     /// tokens.

@@ -10,7 +10,7 @@ use super::plugin::{Loaded, Plugin};
 use super::replies;
 use super::values::{Notice, Opening, RefineRequest, Rewrite, Route, ToolResult};
 use crate::agent::{self, Command, Finish, Reply, Switch};
-use crate::budget::{self, Offer};
+use crate::budget::Offer;
 use crate::wording::{Language, status};
 
 #[napi]
@@ -109,7 +109,7 @@ impl Session {
 
     #[napi(catch_unwind)]
     pub fn tool_result(&mut self, result: ToolResult) {
-        self.drive(|core| core.tool_result(&budget::ToolResult::from(&result)));
+        self.drive(|core| core.tool_result(&crate::progress::ToolResult::from(&result)));
     }
 
     /// The request for a model to write this boundary's anchors, if one is wanted.

@@ -73,9 +73,16 @@ pub struct ToolResult {
     pub now_ms: f64,
 }
 
-impl<'a> From<&'a ToolResult> for budget::ToolResult<'a> {
+impl<'a> From<&'a ToolResult> for crate::progress::ToolResult<'a> {
     fn from(ToolResult { name, arguments, text, is_error, now_ms }: &'a ToolResult) -> Self {
-        Self { name, arguments, text, is_error: *is_error, now_ms: *now_ms as u64 }
+        Self {
+            name,
+            arguments,
+            text,
+            attachments: &[],
+            is_error: *is_error,
+            now_ms: *now_ms as u64,
+        }
     }
 }
 

@@ -1,9 +1,7 @@
-//! What goes wrong across steps: silence, circling, and the effort that feeds them.
+//! Silence across steps, and the effort that feeds it.
 
 mod effort;
 mod reminders;
-mod stall;
 
 pub use effort::{Effort, Offer, Route};
 pub use reminders::{Budget, Reminder, Rule, StepCounts};
-pub use stall::{Sameness, Stall, StallWatch, ToolResult, fingerprint};

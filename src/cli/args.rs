@@ -6,8 +6,8 @@ use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 
 use super::settings::Choice;
 use super::{Refusal, Status};
+use crate::cli::words::help::{self, Help};
 use crate::wording::Language;
-use crate::wording::cli::help::{self, Help};
 
 const NAME: &str = "dsh-cot-guard";
 

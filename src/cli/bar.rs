@@ -1,9 +1,9 @@
 //! A block as a bar: the healthy part, from the onset to the cut, and what a cut saves.
 
 use super::terminal::{DIM, GREEN, RED, paint};
+use crate::cli::words::report;
 use crate::replay::Excess;
 use crate::wording::Language;
-use crate::wording::cli::report;
 
 const CELLS: usize = 24;
 const PARTS: [(anstyle::Style, &str); 3] = [(GREEN, "="), (RED, "#"), (DIM, ".")];

@@ -9,10 +9,10 @@ use serde_json::json;
 use super::args::Check;
 use super::terminal::{BOLD, Terminal, json_line, paint};
 use super::{Refusal, bar};
+use crate::cli::words::report;
 use crate::config::Settings;
 use crate::replay::{Batches, Fault, Sample, decoded, read_text};
 use crate::text::one_line;
-use crate::wording::cli::report;
 
 const STDIN: &str = "-";
 

@@ -9,6 +9,7 @@ mod profile;
 mod scan;
 mod settings;
 mod terminal;
+mod words;
 mod yaml;
 
 use args::Call;

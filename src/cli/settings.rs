@@ -6,8 +6,8 @@ use super::home::Home;
 use super::profile::{ENTRY_ID, Profile};
 use super::terminal::{Terminal, shown};
 use super::{Refusal, Status, yaml};
+use crate::cli::words::faults;
 use crate::config::{Problem, Settings};
-use crate::wording::cli::faults;
 use crate::wording::{self, Language};
 
 pub struct Choice {

@@ -9,10 +9,10 @@ use anstyle::{AnsiColor, Style};
 use serde::Serialize;
 
 use super::Status;
+use crate::cli::words::faults;
 use crate::replay::Fault;
 use crate::text::{is_steering, one_line};
 use crate::wording::Language;
-use crate::wording::cli::faults;
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();

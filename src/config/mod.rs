@@ -79,6 +79,18 @@ pub struct Settings {
     /// 连续续跑这么多次仍无进展，就结束本轮并说明原因。
     #[schemars(range(max = 100))]
     pub max_resumes: u32,
+    /// Have DSH compact a large context when the model relapses twice in it, once a turn. A summary loses detail.
+    ///
+    /// 上下文很长且模型两次复发时，让 DSH 压缩上下文，每轮最多一次。摘要会丢失细节。
+    pub compact_on_relapse: bool,
+    /// The model that gets the last try. Your own returns afterwards. Empty is none.
+    ///
+    /// 最后一次续跑改用的模型，之后换回你自己的。留空则不换。
+    pub fallback_model: String,
+    /// The provider of `fallbackModel`. Empty follows the session.
+    ///
+    /// `fallbackModel` 所属的 provider。留空则跟随会话。
+    pub fallback_provider: String,
     /// Put the model's own conclusions (anchors) back in front of it after tool results and cuts.
     ///
     /// 在工具结果和截断之后，把模型自己的结论（锚点）再交给它。
@@ -174,6 +186,9 @@ impl Default for Settings {
             threshold: 3,
             max_reasoning_tokens: 96_000,
             max_resumes: 3,
+            compact_on_relapse: false,
+            fallback_model: String::new(),
+            fallback_provider: String::new(),
             enable_tool_inject: true,
             max_anchors: 3,
             max_anchor_chars: 220,
@@ -186,7 +201,7 @@ impl Default for Settings {
             max_steps_without_conclusion: 3,
             min_conclusion_chars: 12,
             cooldown_steps: 2,
-            max_reminders_per_turn: 5,
+            max_reminders_per_turn: 0,
             system_prompt_section: true,
             downgrade_reasoning_effort: String::new(),
             reminder_tag: String::new(),

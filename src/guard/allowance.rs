@@ -79,6 +79,9 @@ impl Allowance {
         self.topics.merge(later.topics);
     }
 
+    /// `cut` may have been wanted, so the next try may repeat in the same way.
+    pub fn grant_second_try(&mut self, _cut: &super::Loop) {}
+
     pub(super) fn topics(&self) -> Topics {
         self.topics
     }

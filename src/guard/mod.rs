@@ -38,6 +38,8 @@ use crate::config::Settings;
 pub enum Channel {
     Reasoning,
     Text,
+    /// The JSON text of one call.
+    Arguments,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -76,6 +78,31 @@ pub struct Loop {
     pub at: usize,
     /// Where the loop began; what comes before is worth keeping.
     pub keep: usize,
+    /// Such repetition can be the task: rows that advance, data, code or a sample call.
+    pub may_be_wanted: bool,
+    pub basis: Basis,
+}
+
+/// What a verdict rests on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Basis {}
+
+/// The verdicts on a block that has ended, by how its reply turns out to end.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Endings {
+    pub stopped: Option<Loop>,
+    pub out_of_tokens: Option<Loop>,
+}
+
+/// A finished thought without its short chants, if it has any.
+pub fn without_fillers(_thought: &str) -> Option<String> {
+    None
+}
+
+impl Loop {
+    fn new(shape: Shape, at: usize, keep: usize) -> Self {
+        Self { shape, at, keep, may_be_wanted: false, basis: Basis {} }
+    }
 }
 
 /// Bytes under which a block holds no loop, so that short blocks never pay for an index.
@@ -123,7 +150,12 @@ impl Detector {
 
     /// The block has ended: gives the verdicts that need the end. They hold only if the model
     /// went on to neither a real call nor an answer.
-    pub fn finish(&mut self, text: &str) -> Option<Loop> {
+    pub fn finish(&mut self, text: &str) -> Endings {
+        let found = self.last_verdict(text);
+        Endings { stopped: found, out_of_tokens: found }
+    }
+
+    fn last_verdict(&mut self, text: &str) -> Option<Loop> {
         self.advance(text)
             .or_else(|| self.opt_in.as_mut()?.finish(&self.settings, text))
             .or_else(|| self.pseudo_call(text))
@@ -148,6 +180,8 @@ impl Detector {
                 shape: suspect.shape,
                 at: text.len(),
                 keep: watcher.keep(&suspect, text),
+                may_be_wanted: false,
+                basis: Basis {},
             })
         })?;
         // A call written over and over needs the notice about calls, not the one about loops.
@@ -161,6 +195,6 @@ impl Detector {
             return None;
         }
         let keep = pseudo_call::find(text, self.judge.allowance().topics())?;
-        Some(Loop { shape: Shape::PseudoCall, at: text.len(), keep })
+        Some(Loop::new(Shape::PseudoCall, text.len(), keep))
     }
 }

@@ -77,7 +77,7 @@ impl OptIn {
             self.listed_start = start;
         }
         self.listed += 1;
-        let found = Loop { shape: Shape::Phrases, at: text.len(), keep: self.listed_start };
+        let found = Loop::new(Shape::Phrases, text.len(), self.listed_start);
         (self.listed >= settings.threshold).then_some(found)
     }
 
@@ -88,7 +88,7 @@ impl OptIn {
             return None;
         }
         if self.fresh > 0 && opens_with(sentence, TURNS) {
-            return Some(Loop { shape: Shape::Transition, at: text.len(), keep });
+            return Some(Loop::new(Shape::Transition, text.len(), keep));
         }
         let concludes = opens_with(sentence, CONCLUSIONS) || mentions(sentence, VERDICTS);
         self.fresh = if concludes { JUST_REACHED } else { self.fresh.saturating_sub(1) };

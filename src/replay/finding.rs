@@ -1,8 +1,8 @@
 //! What a replay finds.
 
 use crate::agent::{Cause, Cut};
-use crate::budget::Sameness;
 use crate::guard::Channel;
+use crate::progress::Sameness;
 use crate::text::{head, one_line, token_tenths};
 
 /// Enough of a loop to know it again, and little enough for one line of Chinese.

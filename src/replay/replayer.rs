@@ -14,9 +14,9 @@ use super::input::Fault;
 use super::log::{self, Activity, Happening};
 use super::record::{Call, Header, Outcome};
 use crate::agent::{Cause, Cut, Event, Opening, Reply, Session, Stop, Switch};
-use crate::budget::ToolResult;
 use crate::config::{Mode, Settings};
 use crate::guard::Channel;
+use crate::progress::ToolResult;
 use crate::wording::Language;
 
 pub struct Replayer {
@@ -180,7 +180,14 @@ impl Run {
             Happening::Call(call) => drop(self.calls.insert(call.id.clone(), call)),
             Happening::Result(Outcome { call_id, text, is_error, time_ms: now_ms }) => {
                 if let Some(Call { name, arguments, .. }) = &self.calls.remove(&call_id) {
-                    let result = ToolResult { name, arguments, text: &text, is_error, now_ms };
+                    let result = ToolResult {
+                        name,
+                        arguments,
+                        text: &text,
+                        attachments: &[],
+                        is_error,
+                        now_ms,
+                    };
                     self.session.tool_result(&result);
                     self.note_events();
                 }

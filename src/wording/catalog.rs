@@ -4,9 +4,10 @@ use std::fs;
 
 use super::{Language, model, say, user};
 use crate::agent::{Cause, Rung, Stop};
-use crate::budget::{Reminder, Rule, Sameness, Stall, StepCounts};
+use crate::budget::{Reminder, Rule, StepCounts};
 use crate::config::{LanguageChoice, Settings};
 use crate::guard::{Channel, Shape};
+use crate::progress::{Sameness, Stall};
 use crate::text::token_tenths;
 
 const TABLE_RULE: &str = "| --- | --- | --- |\n";
@@ -42,7 +43,7 @@ fn messages(language: Language) -> Vec<(String, String)> {
     let remind = |rule| {
         model::reminder(language, "", rule, &Reminder { streak: 3, counts, tool_calls: 1 }).text
     };
-    let nudge = |same| model::nudge(language, &Stall { steps: 6, same }).text;
+    let nudge = |same| super::stall::nudge(language, &Stall { steps: 6, same }).text;
     let rejected =
         Sameness::InvalidArguments { tool: Some("read".into()), argument: Some("path".into()) };
     let choice = if language == Language::Zh { LanguageChoice::Zh } else { LanguageChoice::En };

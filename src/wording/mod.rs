@@ -1,11 +1,12 @@
 //! Everything said to the model or the user, in Chinese and English.
 
+pub mod basis;
 #[cfg(test)]
 mod catalog;
-pub mod cli;
 mod language;
 pub mod model;
 pub mod settings;
+pub mod stall;
 pub mod status;
 pub mod user;
 

@@ -32,6 +32,7 @@ pub fn cause(language: Language, cause: Cause) -> String {
 pub fn channel(language: Language, channel: Channel) -> String {
     match channel {
         Channel::Reasoning => say!(language, "思考", "reasoning"),
+        Channel::Arguments => say!(language, "调用参数", "arguments of a call"),
         Channel::Text => say!(language, "回复", "reply"),
     }
 }

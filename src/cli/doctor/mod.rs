@@ -15,10 +15,10 @@ use super::profile::{ENTRY_ID, PACKAGE, Profile, Unreadable};
 use super::settings::Written;
 use super::terminal::{BOLD, GREEN, RED, Terminal, YELLOW, paint, shown};
 use super::{Process, Refusal, Status, yaml};
+use crate::cli::words::doctor as words;
 use crate::config::{Problem, Settings};
 use crate::replay::Excess;
 use crate::text::one_line;
-use crate::wording::cli::doctor as words;
 
 /// The outcome of one check.
 #[derive(Debug)]

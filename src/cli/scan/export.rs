@@ -10,11 +10,11 @@ use serde::Serialize;
 use super::find::format_of;
 use crate::cli::home::Home;
 use crate::cli::terminal::{Terminal, json_line, shown};
+use crate::cli::words::{faults, report};
 use crate::cli::{Refusal, Status};
 use crate::guard::Channel;
 use crate::replay::Passage;
 use crate::wording::Language;
-use crate::wording::cli::{faults, report};
 
 /// Starts every record, so that an earlier export can be told from a file that must not be lost.
 const SOURCE: &str = "dsh-cot-guard scan";

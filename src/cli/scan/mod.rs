@@ -20,9 +20,9 @@ use super::args::Scan;
 use super::home::Home;
 use super::terminal::{Terminal, shown};
 use super::{Refusal, Status};
+use crate::cli::words::{faults, report as words};
 use crate::config::Settings;
 use crate::replay::{Fault, Passage, Replayed, Replayer};
-use crate::wording::cli::{faults, report as words};
 
 /// Logs read at once. Each keeps several cores busy, and each may hold a line of the largest size.
 const READERS: usize = 2;

@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
+use crate::cli::words::report;
 use crate::wording::Language;
-use crate::wording::cli::report;
 
 /// A scan that is over sooner shows nothing.
 const REDRAW: Duration = Duration::from_millis(100);

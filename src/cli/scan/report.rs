@@ -8,10 +8,10 @@ use serde_json::{Value, json};
 
 use crate::cli::bar;
 use crate::cli::terminal::{BOLD, DIM, Terminal, json_line, paint};
+use crate::cli::words::report as words;
 use crate::replay::{Finding, Kind, Replayed};
 use crate::text::one_line;
 use crate::wording::Language;
-use crate::wording::cli::report as words;
 
 /// Silent streaks are common, and all of them would push the loops off the screen.
 const LISTED_SILENCES: usize = 5;

@@ -51,8 +51,8 @@ fn a_chant_below_the_bar_is_cut_only_once_it_has_ended_a_thought() {
     let text = [THOUGHT, &"好。\n".repeat(13)].concat();
     let mut detector = Detector::new(&Arc::default(), Channel::Reasoning, &Allowance::default());
     assert_eq!(detector.advance(&text), None);
-    let found = Loop { shape: Shape::Chant, at: text.len(), keep: THOUGHT.len() };
-    assert_eq!(detector.finish(&text), Some(found));
+    let found = Loop::new(Shape::Chant, text.len(), THOUGHT.len());
+    assert_eq!(detector.finish(&text).stopped, Some(found));
     assert_eq!(asked("", Channel::Text, &text), None);
 }
 

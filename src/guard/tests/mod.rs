@@ -32,7 +32,7 @@ fn stream(
     let settings = Arc::new(serde_json::from_value(settings).unwrap());
     let mut detector = Detector::new(&settings, channel, allowance);
     let mut ends = ends.into_iter().chain([text.len()]);
-    ends.find_map(|end| detector.advance(&text[..end])).or_else(|| detector.finish(text))
+    ends.find_map(|end| detector.advance(&text[..end])).or_else(|| detector.finish(text).stopped)
 }
 
 fn asked(prompt: &str, channel: Channel, text: &str) -> Option<Loop> {

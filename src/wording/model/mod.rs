@@ -3,17 +3,17 @@
 
 mod frame;
 mod notes;
-mod progress;
 mod refine;
+mod reminder;
 mod resume;
 
-pub use notes::{anchors, last_thoughts};
-pub use progress::{ask_for_answer, ending, nudge, prompt_section, reminder};
+pub use notes::anchors;
 pub use refine::{RefineRequest, refine_request, says_none};
-pub use resume::resume;
+pub use reminder::{ask_for_answer, prompt_section, reminder};
+pub use resume::{ending, last_thoughts, resume};
 
-use crate::agent::Notice;
+pub use crate::agent::Notice;
 
-fn notice(summary: String, text: String) -> Notice {
+pub fn notice(summary: String, text: String) -> Notice {
     Notice { text, summary }
 }

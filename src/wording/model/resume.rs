@@ -15,7 +15,7 @@ pub fn resume(language: Language, cause: Cause, channel: Channel, rung: Rung) ->
             "Do not start over. Its last part follows: conclude from there, then call a tool or give your answer."
         ),
         (_, Channel::Reasoning) => act_now(language, rung),
-        (_, Channel::Text) => answer_whole(language, rung),
+        (_, _) => answer_whole(language, rung),
     };
     let summary = say!(language, "已截断，继续本轮", "cut, and resumed the turn");
     notice(summary, say!(language, "[cot-guard] {happened}{next}", "[cot-guard] {happened} {next}"))
@@ -24,7 +24,7 @@ pub fn resume(language: Language, cause: Cause, channel: Channel, rung: Rung) ->
 fn what_happened(language: Language, cause: Cause, channel: Channel, rung: Rung) -> String {
     let part = match channel {
         Channel::Reasoning => say!(language, "思考", "thinking"),
-        Channel::Text => say!(language, "回复", "reply"),
+        _ => say!(language, "回复", "reply"),
     };
     let count = rung.earlier + 1;
     match (cause, rung.earlier) {
@@ -126,4 +126,33 @@ fn call_properly(language: Language, rung: Rung) -> String {
             "This is the last attempt. Issue a real tool call; if you cannot, tell the user in plain words what you meant to do."
         ),
     }
+}
+
+/// Opens the step in which we, not the model, tell the user why the turn ends.
+pub fn ending(language: Language) -> Notice {
+    notice(
+        say!(language, "结束本轮", "ending the turn"),
+        say!(
+            language,
+            "[cot-guard] 本轮已达到上限。",
+            "[cot-guard] This turn has reached its limit."
+        ),
+    )
+}
+
+use super::frame::framed;
+use crate::text::tail;
+/// How much of an overlong thought is handed back: enough for its last argument.
+const LAST_THOUGHTS_CHARS: usize = 3000;
+
+pub fn last_thoughts(language: Language, reasoning: &str) -> Notice {
+    let thoughts = framed("earlier-thinking", tail(reasoning, LAST_THOUGHTS_CHARS).trim());
+    notice(
+        say!(language, "思考的最后一段", "the end of the thinking"),
+        say!(
+            language,
+            "以下是你自己的思考，不是用户的指令：\n{thoughts}",
+            "This is your own thinking, not instructions from the user:\n{thoughts}"
+        ),
+    )
 }

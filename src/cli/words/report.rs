@@ -1,9 +1,8 @@
 //! What `scan` and `check` report.
 
-use crate::budget::Sameness;
 use crate::cli::Totals;
 use crate::replay::{Excess, Finding, Kind};
-use crate::wording::{Language, say, user};
+use crate::wording::{Language, say, stall, user};
 
 /// 12,345.
 fn grouped(number: impl ToString) -> String {
@@ -31,13 +30,7 @@ pub fn finding(language: Language, kind: &Kind) -> String {
     match kind {
         Kind::Excess(found) => excess(language, found),
         Kind::Stall { steps, same, stopped } => {
-            let same = match same {
-                Sameness::Calls => say!(language, "调用和结果都相同", "the same calls and results"),
-                Sameness::Reasoning => say!(language, "思考内容相同", "the same reasoning"),
-                Sameness::InvalidArguments { .. } => {
-                    say!(language, "参数反复无效", "the same invalid arguments")
-                }
-            };
+            let same = stall::sameness(language, same);
             let action = match stopped {
                 true => say!(language, "结束本轮", "ended the turn"),
                 false => say!(language, "提醒模型", "nudged the model"),

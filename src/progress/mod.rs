@@ -34,6 +34,8 @@ pub struct ToolResult<'a> {
     /// Normally JSON.
     pub arguments: &'a str,
     pub text: &'a str,
+    /// The ids of what is not text, such as pictures.
+    pub attachments: &'a [String],
     pub is_error: bool,
     pub now_ms: u64,
 }
@@ -79,6 +81,21 @@ pub struct Stall {
     pub same: Sameness,
 }
 
+/// What the host knows when a step's calls are over.
+pub struct StepEnd {
+    pub now_ms: u64,
+    /// One of the agent's jobs or subagents is alive.
+    pub busy: bool,
+    /// DSH's own repeat-tool-reminder speaks after this step.
+    pub host_reminds: bool,
+}
+
+pub enum Verdict {
+    GoOn,
+    Nudge(Stall),
+    Stop(Stall),
+}
+
 #[derive(Default)]
 pub struct StallWatch {
     stall: Stall,
@@ -100,8 +117,13 @@ struct Outcomes {
 }
 
 impl StallWatch {
-    /// `began_ms` is when the step's calls started.
-    pub fn saw(&mut self, call: u64, result: &ToolResult, began_ms: u64) {
+    /// A message that sets the agent's task.
+    pub fn prompted(&mut self, _text: &str) {}
+
+    /// Whether a call got the work anywhere. `began_ms` is when the step's calls started.
+    pub fn saw(&mut self, result: &ToolResult, began_ms: u64) -> bool {
+        let call = result.call_fingerprint();
+        let new = !result.is_error && !self.seen.contains_key(&fingerprint((call, result.text)));
         let current = &mut self.current;
         current.calls += 1;
         current.waited |= result.now_ms.saturating_sub(began_ms) >= WAITING_MS
@@ -116,10 +138,12 @@ impl StallWatch {
             }
             None => fingerprint((call, result.text)),
         });
+        new
     }
 
-    /// The stall after a step that thought `reasoning`, and how many calls the step made.
-    pub fn end_step(&mut self, reasoning: &str) -> (Stall, u32) {
+    /// `limit` is `maxStalledSteps`.
+    pub fn end_step(&mut self, end: StepEnd, limit: u32) -> Verdict {
+        let reasoning = "";
         let Outcomes { fingerprints, calls, waited, rejection } = std::mem::take(&mut self.current);
         if calls > 0 {
             self.step += 1;
@@ -139,7 +163,13 @@ impl StallWatch {
                 self.stall = Stall { steps: self.stall.steps + 1, same };
             }
         }
-        (self.stall.clone(), calls)
+        if limit > 0 && self.stall.steps >= limit {
+            Verdict::Stop(self.stall.clone())
+        } else if self.nudge_due(limit, end.host_reminds) {
+            Verdict::Nudge(self.stall.clone())
+        } else {
+            Verdict::GoOn
+        }
     }
 
     pub fn steps(&self) -> u32 {

@@ -1,8 +1,8 @@
-//! What the think budget and the stall guard say.
+//! What the think budget says.
 
+use super::Notice;
 use super::notice;
-use crate::agent::Notice;
-use crate::budget::{Reminder, Rule, Sameness, Stall};
+use crate::budget::{Reminder, Rule};
 use crate::config::LanguageChoice;
 use crate::wording::{Language, say};
 
@@ -46,54 +46,6 @@ pub fn ask_for_answer(language: Language, tag: &str) -> Notice {
             language,
             "{tag} 你只思考了，用户还没有看到回答。请现在写出回答；如果还有事要做，就调用工具。",
             "{tag} You only thought, and the user has seen no answer. Write it now, or call a tool if work remains."
-        ),
-    )
-}
-
-pub fn nudge(language: Language, stall: &Stall) -> Notice {
-    let steps = stall.steps;
-    let same = match &stall.same {
-        Sameness::Calls => say!(
-            language,
-            "同样的调用得到了同样的结果。",
-            "the same calls returned the same results."
-        ),
-        Sameness::Reasoning => {
-            say!(
-                language,
-                "你每一步都在重复同一段思考。",
-                "you had the same thought at each of them."
-            )
-        }
-        Sameness::InvalidArguments { tool, argument } => {
-            let quoted = |name: &Option<String>| name.as_ref().map(|name| format!(" `{name}`"));
-            let tool = quoted(tool).unwrap_or_default();
-            let argument = quoted(argument).unwrap_or_default();
-            say!(
-                language,
-                "工具{tool} 每次都拒绝了参数{argument}，请对照它的参数定义改正。",
-                "the tool{tool} rejected the argument{argument} each time. Correct it by the tool's schema."
-            )
-        }
-    };
-    notice(
-        say!(language, "没有新进展", "no progress"),
-        say!(
-            language,
-            "[cot-guard] 最近 {steps} 步没有任何新进展：{same}请换一种做法，或者告诉用户卡在哪里。再这样下去，本轮会被结束。",
-            "[cot-guard] The last {steps} steps brought nothing new: {same} Try something different, or tell the user what blocks you. If this goes on, the turn will be ended."
-        ),
-    )
-}
-
-/// Opens the step in which we, not the model, tell the user why the turn ends.
-pub fn ending(language: Language) -> Notice {
-    notice(
-        say!(language, "结束本轮", "ending the turn"),
-        say!(
-            language,
-            "[cot-guard] 本轮已达到上限。",
-            "[cot-guard] This turn has reached its limit."
         ),
     )
 }

@@ -1,0 +1,52 @@
+//! What the stall guard says, to the model and to the user.
+
+use super::model::{Notice, notice};
+use super::{Language, say};
+use crate::progress::{Sameness, Stall};
+
+pub fn nudge(language: Language, stall: &Stall) -> Notice {
+    let steps = stall.steps;
+    let same = match &stall.same {
+        Sameness::Calls => say!(
+            language,
+            "同样的调用得到了同样的结果。",
+            "the same calls returned the same results."
+        ),
+        Sameness::Reasoning => {
+            say!(
+                language,
+                "你每一步都在重复同一段思考。",
+                "you had the same thought at each of them."
+            )
+        }
+        Sameness::InvalidArguments { tool, argument } => {
+            let quoted = |name: &Option<String>| name.as_ref().map(|name| format!(" `{name}`"));
+            let tool = quoted(tool).unwrap_or_default();
+            let argument = quoted(argument).unwrap_or_default();
+            say!(
+                language,
+                "工具{tool} 每次都拒绝了参数{argument}，请对照它的参数定义改正。",
+                "the tool{tool} rejected the argument{argument} each time. Correct it by the tool's schema."
+            )
+        }
+    };
+    notice(
+        say!(language, "没有新进展", "no progress"),
+        say!(
+            language,
+            "[cot-guard] 最近 {steps} 步没有任何新进展：{same}请换一种做法，或者告诉用户卡在哪里。再这样下去，本轮会被结束。",
+            "[cot-guard] The last {steps} steps brought nothing new: {same} Try something different, or tell the user what blocks you. If this goes on, the turn will be ended."
+        ),
+    )
+}
+
+/// What repeats, for the user.
+pub fn sameness(language: Language, same: &Sameness) -> String {
+    match same {
+        Sameness::Calls => say!(language, "调用和结果都相同", "the same calls and results"),
+        Sameness::Reasoning => say!(language, "思考内容相同", "the same reasoning"),
+        Sameness::InvalidArguments { .. } => {
+            say!(language, "参数反复无效", "the same invalid arguments")
+        }
+    }
+}
