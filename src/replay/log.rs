@@ -1,23 +1,17 @@
 //! A session log as what happened in it, read once and in order.
 
-use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::AtomicU64;
 
 use tokio::runtime::Handle;
-use zrip_decode::streaming::FrameDecoder;
 
 use super::ahead::map_ahead;
 use super::attempt::{Attempt, Chunk, Place};
 use super::deltas;
-use super::input::{Batch, Batches, Fault, Line, MAX_LINE_BYTES, as_text, decoded};
+use super::input::{Batch, Fault, Line, MAX_LINE_BYTES, as_text};
+use super::log_file::open;
 use super::record::{Call, Header, Outcome, Record};
 use crate::agent::Finish;
-
-const ZSTD_MAGIC: &[u8] = &[0x28, 0xb5, 0x2f, 0xfd];
-const SQLITE_MAGIC: &[u8] = b"SQLite format 3\0";
-const READ_BYTES: usize = 64 << 10;
 
 /// `R` is a reply: first as it was logged, later as the detectors left it.
 pub enum Activity<R> {
@@ -44,7 +38,7 @@ pub fn read(
     workers: &Handle,
     progress: &AtomicU64,
 ) -> Result<(Header, impl Iterator<Item = Activities>), Fault> {
-    let mut batches = open(Counted(File::open(path)?, progress))?;
+    let mut batches = open(path, progress)?;
     // DSH creates a log with its header in place, so one without it is damaged rather than torn.
     let first = batches.next().ok_or(Fault::NotALog)??;
     let line = first.lines().next().ok_or(Fault::NotALog)?;
@@ -72,21 +66,6 @@ pub fn read(
     Ok((header, std::iter::from_fn(move || joiner.next(&mut parsed))))
 }
 
-fn open<'a>(file: impl Read + 'a) -> Result<impl Iterator<Item = Result<Batch, Fault>>, Fault> {
-    let mut file = BufReader::with_capacity(READ_BYTES, file);
-    let start = file.fill_buf()?;
-    if start.starts_with(SQLITE_MAGIC) {
-        return Err(Fault::Sqlite);
-    }
-    let compressed = start.iter().zip(ZSTD_MAGIC).all(|(a, b)| a == b);
-    let source: Box<dyn Read + 'a> = if compressed {
-        Box::new(FrameDecoder::with_limit(file, usize::MAX))
-    } else {
-        Box::new(decoded(file))
-    };
-    Ok(Batches::new(source))
-}
-
 /// The line of a fork's last mark. A fork of a fork has several, so this takes a pass of its own.
 fn inherited_lines(path: &Path) -> Result<u64, Fault> {
     let finder = memchr::memmem::Finder::new("end-seed");
@@ -95,7 +74,7 @@ fn inherited_lines(path: &Path) -> Result<u64, Fault> {
         let is_mark = |line: &Line| matches!(parse(line, 0), Some(Ok((_, Record::InheritedEnd))));
         candidates.filter(is_mark).last().map(|line| line.number)
     };
-    Ok(open(File::open(path)?)?.flatten().filter_map(last_in).last().unwrap_or(0))
+    Ok(open(path, &AtomicU64::new(0))?.flatten().filter_map(last_in).last().unwrap_or(0))
 }
 
 /// A record with the number of its line.
@@ -109,16 +88,6 @@ fn parse(line: &Line, first_seq: u64) -> Option<Parsed> {
     match record {
         Ok(record) => Some(Ok((line.number, record?))),
         Err(fault) => line.ended.then_some(Err(fault)),
-    }
-}
-
-struct Counted<'a>(File, &'a AtomicU64);
-
-impl Read for Counted<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
-        let read = self.0.read(buffer)?;
-        self.1.fetch_add(read as u64, Ordering::Relaxed);
-        Ok(read)
     }
 }
 

@@ -13,6 +13,7 @@ mod finding;
 mod input;
 mod json_text;
 mod log;
+mod log_file;
 mod record;
 mod replayer;
 mod sample;

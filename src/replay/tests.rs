@@ -3,6 +3,8 @@ use std::io::Write;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use ruzstd::encoding::CompressionLevel::Fastest;
+use ruzstd::encoding::compress_to_vec;
 use serde_json::{Value, json};
 
 use super::*;
@@ -75,7 +77,7 @@ impl Log {
 
     /// A frame for each line.
     fn frames(&self) -> Vec<Vec<u8>> {
-        self.lines.iter().map(|line| zrip::compress(line.as_bytes(), 1).unwrap()).collect()
+        self.lines.iter().map(|line| compress_to_vec(line.as_bytes(), Fastest)).collect()
     }
 
     fn replay(&self) -> Replayed {
