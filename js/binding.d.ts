@@ -124,6 +124,9 @@ export declare function runCli(args: Array<string>, locale: string, nodePath: st
 /** The settings' JSON Schema. */
 export declare function settingsSchema(): Record<string, any>
 
+/** A line for each mistake in a profile's patch files that keeps settings from reaching the plugin. */
+export declare function settingsWarnings(profileFolder: string, chinese: boolean): Array<string>
+
 /** Offers the array that `pushShared` reads, and returns the one in use: the first that was offered. */
 export declare function share(array: Uint16Array): Uint16Array
 

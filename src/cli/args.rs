@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 
+use super::help::{self, Help};
 use super::settings::Choice;
-use super::{Refusal, Status};
-use crate::cli::words::help::{self, Help};
+use super::status::{Refusal, Status};
 use crate::wording::Language;
 
 const NAME: &str = "dsh-cot-guard";

@@ -1,24 +1,68 @@
 //! A block as a bar: the healthy part, from the onset to the cut, and what a cut saves.
 
-use super::terminal::{DIM, GREEN, RED, paint};
-use crate::cli::words::report;
+use super::terminal::{DIM, GREEN, RED, grouped, paint};
 use crate::replay::Excess;
-use crate::wording::Language;
+use crate::wording::{Language, say, user};
 
 const CELLS: usize = 24;
 const PARTS: [(anstyle::Style, &str); 3] = [(GREEN, "="), (RED, "#"), (DIM, ".")];
+
+pub fn heading(language: Language, excess: &Excess) -> String {
+    let (what, part) =
+        (user::cause(language, excess.cause), user::channel(language, excess.channel));
+    let setting = excess.cause.setting();
+    if excess.cause.is_overrun() {
+        say!(language, "思考过长：{what}", "Overrun: {what}")
+    } else {
+        say!(
+            language,
+            "循环：{part}中出现{what}（{setting}）",
+            "Loop: {what} in the {part} ({setting})"
+        )
+    }
+}
 
 /// The lines that explain a cut, below its heading.
 pub fn explain(language: Language, excess: &Excess) -> String {
     let cells = cells([excess.keep, excess.at - excess.keep, excess.saved_chars()]);
     let [healthy, looping, saved] =
         std::array::from_fn(|at| paint(PARTS[at].0, &PARTS[at].1.repeat(cells[at])));
-    let (offsets, saving) = (report::offsets(language, excess), report::saving(language, excess));
+    let (offsets, saving) = (offsets(language, excess), saving(language, excess));
     format!("  [{healthy}{looping}|{saved}] {offsets}\n  {saving}\n  > {}", excess.excerpt)
 }
 
+fn offsets(language: Language, excess: &Excess) -> String {
+    let [keep, at, length] = [excess.keep, excess.at, excess.length].map(grouped);
+    say!(
+        language,
+        "保留 {keep}，截断于 {at}，全长 {length}",
+        "keeps {keep}, cut at {at} of {length}"
+    )
+}
+
+fn saving(language: Language, excess: &Excess) -> String {
+    let (chars, tokens) = (grouped(excess.saved_chars()), grouped(excess.saved_tokens));
+    match excess.saved_chars() {
+        0 => say!(
+            language,
+            "到末尾才能判定：不省字符，但本轮会继续",
+            "Judged at its end: saves no characters, but the turn goes on"
+        ),
+        _ => say!(
+            language,
+            "可省下 {chars} 个字符，约 {tokens} 个 token",
+            "Would save {chars} characters, about {tokens} tokens"
+        ),
+    }
+}
+
 pub fn legend(language: Language) -> String {
-    report::legend(language, PARTS.map(|(style, cell)| paint(style, cell)))
+    let [healthy, looping, saved] = PARTS.map(|(style, cell)| paint(style, cell));
+    say!(
+        language,
+        "{healthy} 正常部分   {looping} 从循环起点到截断   | 截断处   {saved} 可省下的部分",
+        "{healthy} healthy   {looping} from the onset to the cut   | the cut   {saved} saved"
+    )
 }
 
 /// Each part that is not empty gets a cell, and the longest takes up what rounding leaves.

@@ -7,12 +7,13 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::args::Check;
-use super::terminal::{BOLD, Terminal, json_line, paint};
-use super::{Refusal, bar};
-use crate::cli::words::report;
+use super::bar;
+use super::status::Refusal;
+use super::terminal::{BOLD, Terminal, grouped, json_line, paint};
 use crate::config::Settings;
 use crate::replay::{Batches, Fault, Sample, decoded, read_text};
 use crate::text::one_line;
+use crate::wording::{Language, say};
 
 const STDIN: &str = "-";
 
@@ -38,7 +39,7 @@ pub fn run(args: &Check, terminal: &mut Terminal) -> Result<(), Refusal> {
         if cuts > 0 {
             terminal.line(&bar::legend(terminal.language));
         }
-        terminal.line(&report::checked(terminal.language, texts, cuts));
+        terminal.line(&checked(terminal.language, texts, cuts));
     }
     Ok(())
 }
@@ -48,7 +49,7 @@ impl Checker<'_> {
         let name = path.to_string_lossy();
         let text = if name == STDIN {
             if io::stdin().is_terminal() {
-                self.terminal.note(&report::reading_stdin(self.terminal.language));
+                self.terminal.note(&reading_stdin(self.terminal.language));
             }
             read_text(io::stdin().lock())?
         } else if path.is_dir() {
@@ -93,8 +94,29 @@ impl Checker<'_> {
         } else if let Some(cut) = cut {
             let id =
                 one_line(&sample.id.as_str().map_or_else(|| sample.id.to_string(), str::to_owned));
-            let (id, what) = (paint(BOLD, &id), report::excess(language, &cut));
+            let (id, what) = (paint(BOLD, &id), bar::heading(language, &cut));
             self.terminal.line(&format!("{id}  {what}\n{}\n", bar::explain(language, &cut)));
         }
     }
+}
+
+fn checked(language: Language, texts: u64, cuts: u64) -> String {
+    let (texts, shown) = (grouped(texts), grouped(cuts));
+    match cuts {
+        0 => say!(
+            language,
+            "检查了 {texts} 段文本，没有发现循环。",
+            "Texts checked: {texts}. No loop found."
+        ),
+        _ => say!(
+            language,
+            "检查了 {texts} 段文本，其中 {shown} 段会被截断。",
+            "Texts checked: {texts}. Would be cut: {shown}."
+        ),
+    }
+}
+
+fn reading_stdin(language: Language) -> String {
+    let keys = if cfg!(windows) { "Ctrl+Z, Enter" } else { "Ctrl+D" };
+    say!(language, "请粘贴文本，然后按 {keys}。", "Paste a text, then press {keys}.")
 }

@@ -1,42 +1,25 @@
-//! The command line: `scan`, `check` and `doctor`.
+//! The command line: `scan`, `check` and `doctor`. Each keeps its words beside it.
 
 mod args;
 mod bar;
 mod check;
-pub mod doctor;
+mod doctor;
+mod faults;
+mod help;
 mod home;
 mod profile;
 mod scan;
 mod settings;
+mod status;
 mod terminal;
-mod words;
 mod yaml;
 
 use args::Call;
-pub use profile::{Flaw, Unreadable};
-pub use scan::Totals;
+pub use doctor::{Process, settings_warnings};
+use status::{Refusal, Status};
 use terminal::Terminal;
 
 use crate::wording::Language;
-
-/// What the Node process that runs the command knows about itself.
-pub struct Process {
-    pub locale: String,
-    pub node_path: String,
-    pub node_version: String,
-    pub platform: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Status {
-    Ran = 0,
-    /// A check failed, or an input could not be read.
-    Failed = 1,
-    WrongCall = 2,
-}
-
-/// Why a command cannot start or go on, in the user's language.
-struct Refusal(Status, String);
 
 /// Runs one command on the standard streams.
 pub fn run(args: Vec<String>, process: &Process) -> Status {

@@ -4,9 +4,9 @@ use serde_json::{Map, Value, json};
 
 use super::home::Home;
 use super::profile::{ENTRY_ID, Profile};
+use super::status::{Refusal, Status};
 use super::terminal::{Terminal, shown};
-use super::{Refusal, Status, yaml};
-use crate::cli::words::faults;
+use super::{faults, yaml};
 use crate::config::{Problem, Settings};
 use crate::wording::{self, Language};
 
@@ -64,7 +64,7 @@ fn of_profile(name: &str, terminal: &mut Terminal) -> Result<Settings, Refusal> 
     let failed = |message| Refusal(Status::Failed, message);
     let missing =
         || faults::no_profile(language, name, &shown(&home.profiles()), &home.profile_names());
-    let profile = Profile::load(&home, name).ok_or_else(|| failed(missing()))?;
+    let profile = Profile::named(&home, name).ok_or_else(|| failed(missing()))?;
     let profile = profile.map_err(|file| failed(faults::unreadable(language, &file)))?;
     if let Some(file) = profile.unreadable.first() {
         return Err(failed(faults::unreadable(language, file)));

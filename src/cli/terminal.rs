@@ -8,8 +8,8 @@ use anstream::AutoStream;
 use anstyle::{AnsiColor, Style};
 use serde::Serialize;
 
-use super::Status;
-use crate::cli::words::faults;
+use super::faults;
+use super::status::Status;
 use crate::replay::Fault;
 use crate::text::{is_steering, one_line};
 use crate::wording::Language;
@@ -84,6 +84,13 @@ impl Terminal {
 
 pub fn paint(style: Style, text: &str) -> String {
     format!("{style}{text}{style:#}")
+}
+
+/// 12,345.
+pub fn grouped(number: impl ToString) -> String {
+    let digits = number.to_string();
+    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
+    groups.collect::<Vec<_>>().join(",")
 }
 
 /// A file's name is someone else's text too.

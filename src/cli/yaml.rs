@@ -2,13 +2,10 @@
 
 use saphyr::{Scalar, ScanError, Yaml, YamlLoader};
 use saphyr_parser::Parser;
-use serde_json::{Map, Value, json};
-
-use super::terminal::json_line;
-use crate::text::one_line;
+use serde_json::{Value, json};
 
 /// The key under which DSH, too, holds a `!!js` expression that it has not run yet.
-const EXPRESSION: &str = "__jsExpr";
+pub const EXPRESSION: &str = "__jsExpr";
 
 /// Several documents, which DSH rejects, read as none.
 pub fn parse(text: &str) -> Result<Value, ScanError> {
@@ -28,15 +25,6 @@ pub fn is_computed(value: &Value) -> bool {
         Value::Array(items) => items.iter().any(is_computed),
         _ => value.get(EXPRESSION).is_some(),
     }
-}
-
-/// A patch that gives entry `id` this `config`.
-pub fn entry(id: &str, config: &Map<String, Value>) -> String {
-    let line = |(key, value): (&String, &Value)| match value.get(EXPRESSION) {
-        Some(code) => format!("    {}: !!js {}\n", one_line(key), json_line(code)),
-        None => format!("    {}: {}\n", one_line(key), json_line(value)),
-    };
-    format!("- id: {id}\n  config:\n{}", config.iter().map(line).collect::<String>())
 }
 
 fn value(node: Yaml) -> Value {

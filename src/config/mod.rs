@@ -1,7 +1,7 @@
 //! The settings. The validator, the JSON Schema, the TypeScript type and the tables in the docs
 //! all come from [`Settings`], so each field's comment is its manual: English, then Chinese.
 
-mod old_plugins;
+pub mod old_plugins;
 mod read;
 
 pub use old_plugins::{RENAMED, old_plugins_among};

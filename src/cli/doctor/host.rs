@@ -4,8 +4,7 @@ use std::io;
 use std::process::{Command, Output, Stdio};
 use std::time::{Duration, Instant};
 
-use super::Diagnosis;
-use crate::cli::Process;
+use super::diagnosis::Diagnosis;
 use crate::cli::home::Home;
 use crate::cli::profile::read_manifest;
 use crate::cli::scan::{find_logs, format_of};
@@ -13,6 +12,14 @@ use crate::cli::scan::{find_logs, format_of};
 /// Separates a slow first start, under a virus scanner, from a program that hangs.
 const PATIENCE: Duration = Duration::from_secs(20);
 const POLL: Duration = Duration::from_millis(5);
+
+/// What the Node process that runs the command knows about itself.
+pub struct Process {
+    pub locale: String,
+    pub node_path: String,
+    pub node_version: String,
+    pub platform: String,
+}
 
 pub fn identify(home: &Home, process: &Process) -> Diagnosis {
     // npm installs a batch file on Windows, which is only found by its full name.

@@ -3,9 +3,9 @@
 use std::path::Path;
 use std::process::Command;
 
-use super::{Diagnosis, host};
-use crate::cli::Process;
-use crate::cli::profile::{ENTRY_ID, PACKAGE, Profile, bundle_patch, read_manifest};
+use super::diagnosis::Diagnosis;
+use super::host::{self, Process};
+use crate::cli::profile::{ENTRY_ID, PACKAGE, Profile, bundle_patches, read_manifest};
 
 pub fn check(profile: &Profile, process: &Process) -> Vec<Diagnosis> {
     if !profile.has_bundle(PACKAGE) {
@@ -33,7 +33,7 @@ pub fn check(profile: &Profile, process: &Process) -> Vec<Diagnosis> {
 /// that runs this command, so its entry and its binary are loaded in a process of their own.
 fn load(folder: &Path, process: &Process) -> Result<String, String> {
     let manifest = read_manifest(folder).map_err(|_| "package.json")?;
-    bundle_patch(folder).filter(|patch| patch.is_file()).ok_or("dsh.bundle.patch")?;
+    bundle_patches(folder).into_iter().find(|patch| patch.is_file()).ok_or("dsh.bundle.patch")?;
     let run = |script: &serde_json::Value, args: &[&str]| {
         let script = folder.join(script.as_str().ok_or("package.json")?);
         let output = host::output(Command::new(&process.node_path).arg(script).args(args));

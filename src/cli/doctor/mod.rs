@@ -1,141 +1,40 @@
 //! `doctor`: checks an install. It writes nothing.
 
+mod diagnosis;
 mod host;
 mod install;
 mod neighbours;
+mod patches;
 mod provider;
 mod trial;
+mod words;
 
-use std::path::PathBuf;
+use std::path::Path;
 
+use diagnosis::{Diagnosis, Grade};
+pub use host::Process;
 use serde_json::{Map, Value};
 
 use super::home::Home;
-use super::profile::{ENTRY_ID, PACKAGE, Profile, Unreadable};
+use super::profile::{ENTRY_ID, PACKAGE, Profile};
 use super::settings::Written;
-use super::terminal::{BOLD, GREEN, RED, Terminal, YELLOW, paint, shown};
-use super::{Process, Refusal, Status, yaml};
-use crate::cli::words::doctor as words;
-use crate::config::{Problem, Settings};
-use crate::replay::Excess;
+use super::status::{Refusal, Status};
+use super::terminal::{BOLD, GREEN, RED, Terminal, YELLOW, json_line, paint, shown};
+use super::yaml::EXPRESSION;
+use crate::config::Settings;
 use crate::text::one_line;
+use crate::wording::Language;
 
-/// The outcome of one check.
-#[derive(Debug)]
-pub enum Diagnosis {
-    Loads {
-        platform: String,
-    },
-    Host {
-        node: String,
-        on_path: Option<String>,
-        last_run: Option<String>,
-        log_format: Option<u32>,
-    },
-    NoProfile {
-        name: Option<String>,
-        folder: PathBuf,
-        known: Vec<String>,
-    },
-    /// Profiles without the plugin, where others have it.
-    NotChecked {
-        names: Vec<String>,
-    },
-    Unreadable(Unreadable),
-
-    Bundled,
-    NotBundled,
-    InsertedTwice {
-        file: PathBuf,
-    },
-    Resolves {
-        folder: PathBuf,
-        version: String,
-    },
-    DoesNotResolve,
-    Broken {
-        folder: PathBuf,
-        reason: String,
-    },
-
-    ValidSettings {
-        keys: usize,
-    },
-    BadSetting {
-        file: PathBuf,
-        problem: Problem,
-    },
-    /// Written beside `config:`, or under the package's name as id.
-    MisplacedSettings {
-        file: PathBuf,
-    },
-    Garbled {
-        file: PathBuf,
-    },
-    Computed {
-        key: String,
-    },
-
-    RoomyProvider {
-        provider: String,
-        max_tokens: u64,
-        ceiling: u32,
-    },
-    TightProvider {
-        provider: String,
-        max_tokens: u64,
-        ceiling: u32,
-        file: PathBuf,
-    },
-    UnknownProvider {
-        provider: String,
-        ceiling: u32,
-    },
-
-    Alone,
-    /// `ours` is our whole `config:` with theirs in it; `dropped` has no equivalent.
-    Neighbours {
-        packages: Vec<&'static str>,
-        ours: Map<String, Value>,
-        dropped: Vec<String>,
-    },
-
-    Cuts(Excess),
-    OnlyObserves,
-    /// `setting` is what turns it off.
-    Off {
-        setting: &'static str,
-    },
-    DoesNotCut,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Grade {
-    Pass,
-    /// Could not be told, or is a choice that the user should know of.
-    Note,
-    Fail,
-}
-
-impl Diagnosis {
-    pub fn grade(&self) -> Grade {
-        match self {
-            Self::Host { on_path: None, last_run: None, .. }
-            | Self::NotChecked { .. }
-            | Self::Computed { .. }
-            | Self::UnknownProvider { .. }
-            | Self::OnlyObserves => Grade::Note,
-            Self::Loads { .. }
-            | Self::Host { .. }
-            | Self::Bundled
-            | Self::Resolves { .. }
-            | Self::ValidSettings { .. }
-            | Self::RoomyProvider { .. }
-            | Self::Alone
-            | Self::Cuts(_) => Grade::Pass,
-            _ => Grade::Fail,
-        }
-    }
+/// A line for each mistake in the patch files that the plugin cannot see in the `config:` it gets.
+pub fn settings_warnings(profile_folder: &Path, language: Language) -> Vec<String> {
+    let home = profile_folder.ancestors().nth(2).map(|home| Home(home.to_owned()));
+    let name = profile_folder.file_name().unwrap_or_default().to_string_lossy();
+    let found = match home.and_then(|home| Profile::named(&home, &name)) {
+        Some(Ok(profile)) => patches::check(&profile),
+        Some(Err(file)) => vec![Diagnosis::Unreadable(file)],
+        None => Vec::new(),
+    };
+    found.iter().map(|diagnosis| one_line(&words::warning(language, diagnosis, &name))).collect()
 }
 
 pub(super) fn run(
@@ -150,7 +49,7 @@ pub(super) fn run(
 
     let known = home.profile_names();
     let names = name.map_or_else(|| known.clone(), |name| vec![name.to_owned()]);
-    let profiles = names.into_iter().filter_map(|name| Some((Profile::load(&home, &name)?, name)));
+    let profiles = names.into_iter().filter_map(|name| Some((Profile::named(&home, &name)?, name)));
     let (mut checked, mut others): (Vec<_>, Vec<_>) =
         profiles.partition(|(profile, _)| profile.as_ref().map_or(true, |p| p.has_bundle(PACKAGE)));
     if checked.is_empty() {
@@ -175,7 +74,7 @@ pub(super) fn run(
         printer.terminal.line(&format!("\n{}", paint(BOLD, &heading)));
         printer.profile = name;
         match profile {
-            Ok(profile) => printer.print(examine(profile, &home, process)),
+            Ok(profile) => printer.print(examine(&profile, &home, process)),
             Err(file) => printer.print([Diagnosis::Unreadable(file)]),
         }
     }
@@ -184,42 +83,33 @@ pub(super) fn run(
     Ok(())
 }
 
-fn examine(mut profile: Profile, home: &Home, process: &Process) -> Vec<Diagnosis> {
-    let mut found = install::check(&profile, process);
-    let written = Written::of(&profile);
-    let settings = written.settings.clone();
-    match std::mem::take(&mut profile.unreadable) {
-        files if files.is_empty() => found.extend(check_settings(&profile, written)),
-        files => found.extend(files.into_iter().map(Diagnosis::Unreadable)),
+fn examine(profile: &Profile, home: &Home, process: &Process) -> Vec<Diagnosis> {
+    let Written { settings, problems, computed } = Written::of(profile);
+    let mut found = install::check(profile, process);
+    let mut mistakes = patches::check(profile);
+    let file = profile.settings_file();
+    mistakes.extend(
+        problems.into_iter().map(|problem| Diagnosis::BadSetting { file: file.clone(), problem }),
+    );
+    if mistakes.is_empty() {
+        let keys = profile.config(ENTRY_ID).as_object().map_or(0, Map::len);
+        found.push(Diagnosis::ValidSettings { keys });
     }
-    found.push(provider::check(&profile, home, settings.max_reasoning_tokens));
-    found.push(neighbours::check(&profile, home));
-    found.push(trial::switched_off(&profile, &settings).unwrap_or_else(|| trial::cut(&settings)));
+    found.extend(mistakes);
+    found.extend(computed.into_iter().map(|key| Diagnosis::Computed { key }));
+    found.push(provider::check(profile, home, settings.max_reasoning_tokens));
+    found.push(neighbours::check(profile, home));
+    found.push(trial::switched_off(profile, &settings).unwrap_or_else(|| trial::cut(&settings)));
     found
 }
 
-fn check_settings(profile: &Profile, written: Written) -> Vec<Diagnosis> {
-    let entry = profile.entry(ENTRY_ID);
-    let file = || entry.map_or_else(|| profile.patch_file(), |entry| entry.file.clone());
-    let problems = written.problems.into_iter();
-    let mut found: Vec<_> =
-        problems.map(|problem| Diagnosis::BadSetting { file: file(), problem }).collect();
-
-    let schema = Settings::schema();
-    let beside = entry
-        .filter(|entry| entry.fields.keys().any(|key| schema["properties"].get(key).is_some()));
-    if let Some(entry) = beside.or(profile.entry(PACKAGE)) {
-        found.push(Diagnosis::MisplacedSettings { file: entry.file.clone() });
-    }
-    let config = profile.config(ENTRY_ID);
-    if config.to_string().contains(char::REPLACEMENT_CHARACTER) {
-        found.push(Diagnosis::Garbled { file: file() });
-    }
-    if found.is_empty() {
-        found.push(Diagnosis::ValidSettings { keys: config.as_object().map_or(0, Map::len) });
-    }
-    found.extend(written.computed.into_iter().map(|key| Diagnosis::Computed { key }));
-    found
+/// The patch that gives our entry this `config`.
+fn our_entry(config: &Map<String, Value>) -> String {
+    let line = |(key, value): (&String, &Value)| match value.get(EXPRESSION) {
+        Some(code) => format!("    {}: !!js {}\n", one_line(key), json_line(code)),
+        None => format!("    {}: {}\n", one_line(key), json_line(value)),
+    };
+    format!("- id: {ENTRY_ID}\n  config:\n{}", config.iter().map(line).collect::<String>())
 }
 
 struct Printer<'a> {
@@ -244,11 +134,11 @@ impl Printer<'_> {
             for line in words::fix(language, &diagnosis, &self.profile) {
                 self.terminal.line(&format!("      {}", one_line(&line)));
             }
-            if let Diagnosis::Neighbours { ours, .. } = &diagnosis
-                && !ours.is_empty()
+            if let Diagnosis::Neighbours(migration) = &diagnosis
+                && !migration.config.is_empty()
             {
                 // Not indented, so that it can be pasted as it is.
-                self.terminal.line(&format!("\n{}", yaml::entry(ENTRY_ID, ours)));
+                self.terminal.line(&format!("\n{}", our_entry(&migration.config)));
             }
             if grade == Grade::Fail {
                 self.failures += 1;

@@ -1,128 +1,114 @@
-//! Other loop guards in a profile, and their settings in our terms.
+//! Other loop guards in a profile, how each is removed, and their settings in our terms.
 
 use serde_json::{Map, Value, json};
 
-use super::Diagnosis;
+use super::diagnosis::{Diagnosis, Migration, Reason, Removal};
 use crate::cli::home::Home;
-use crate::cli::profile::{ENTRY_ID, Profile, read_yaml};
-use crate::config::{RENAMED, Settings};
-
-struct Guard {
-    package: &'static str,
-    id: &'static str,
-    /// Keys that mean what ours do, under the same name or one in [`RENAMED`].
-    same: &'static [&'static str],
-    /// Where its own settings page saves, which outranks its entry.
-    saved: fn(&Home) -> Option<Value>,
-}
-
-const GUARDS: [Guard; 5] = [
-    Guard {
-        package: "dsh-repeat-guard",
-        id: "dsh-repeat-guard",
-        same: &["fragments", "threshold"],
-        saved: |home| read_yaml(&home.settings_file()).ok()??.get("repeat-guard").cloned(),
-    },
-    Guard {
-        package: "dsh-think-budget",
-        id: "think-budget",
-        same: &[
-            "maxReasoningCharsPerStep",
-            "maxStepsWithoutConclusion",
-            "minConclusionChars",
-            "cooldownSteps",
-            "maxRemindersPerTurn",
-            "systemPromptSection",
-            "downgradeReasoningEffort",
-            "reminderTag",
-            "logPath",
-        ],
-        saved: |_| None,
-    },
-    Guard {
-        package: "dsh-cot-anchor",
-        id: "dsh-cot-anchor",
-        same: &[
-            "enableToolInject",
-            "enablePseudoTool",
-            "enableNumberRunaway",
-            "enableChurn",
-            "enableRepeat",
-            "minReasoningChars",
-            "enableLlmRefine",
-            "maxPoints",
-            "maxPointChars",
-            "llmRefineProvider",
-            "llmRefineModel",
-        ],
-        saved: |home| read_yaml(&home.0.join("storages/cot-anchor.json")).ok()?,
-    },
-    Guard { package: "dsh-loop-rescue", id: "dsh-loop-rescue", same: &[], saved: |_| None },
-    Guard { package: "dsh-loop-guard", id: "dsh-loop-guard", same: &[], saved: |_| None },
-];
+use crate::cli::profile::{ENTRY_ID, Entry, Profile, read_yaml};
+use crate::cli::yaml;
+use crate::config::Settings;
+use crate::config::old_plugins::{
+    COT_ANCHOR, OLD_PLUGINS, OldPlugin, RENAMED, THINK_BUDGET, is_module_of,
+};
 
 pub fn check(profile: &Profile, home: &Home) -> Diagnosis {
-    let (mut packages, mut ours, mut dropped) = (Vec::new(), Map::new(), Vec::new());
-    for guard in &GUARDS {
-        let Some(theirs) = guard.settings(profile, home) else { continue };
-        packages.push(guard.package);
-        dropped.extend(guard.translate(theirs, &mut ours));
+    let mut migration = Migration::default();
+    for old in &OLD_PLUGINS {
+        let removals = removals(old, profile);
+        if !removals.is_empty() {
+            migration.names.push(old.name);
+            migration.removals.extend(removals);
+            translate(old, settings(old, profile, home), &mut migration);
+        }
     }
-    if packages.is_empty() {
+    if migration.names.is_empty() {
         return Diagnosis::Alone;
     }
     // The block replaces our `config:` whole, so it must carry what is there already.
-    if !ours.is_empty() {
-        ours.extend(profile.config(ENTRY_ID).as_object().cloned().unwrap_or_default());
+    if !migration.config.is_empty() {
+        let present = profile.config(ENTRY_ID).as_object().cloned().unwrap_or_default();
+        migration.config.extend(present);
     }
-    Diagnosis::Neighbours { packages, ours, dropped }
+    migration.file = profile.settings_file();
+    Diagnosis::Neighbours(migration)
 }
 
-impl Guard {
-    /// `None` if this guard does not run in the profile.
-    fn settings(&self, profile: &Profile, home: &Home) -> Option<Map<String, Value>> {
-        let inserted = profile.entries.iter().rfind(|entry| entry.is_from(self.package));
-        let entries = || inserted.into_iter().chain(profile.entry(self.id));
-        let installed = inserted.is_some() || profile.has_bundle(self.package);
-        if !installed || entries().any(|entry| entry.is_disabled()) {
-            return None;
-        }
-        let layers = entries().map(|entry| entry.config().clone()).chain((self.saved)(home));
-        Some(layers.filter_map(|layer| layer.as_object().cloned()).flatten().collect())
-    }
+fn entries<'a>(old: &OldPlugin, profile: &'a Profile) -> impl Iterator<Item = &'a Entry> {
+    profile.entries.iter().filter(|entry| entry.is_from(old.name))
+}
 
-    /// Adds `theirs` to `ours`, and returns the keys that have no place there.
-    fn translate(&self, theirs: Map<String, Value>, ours: &mut Map<String, Value>) -> Vec<String> {
-        let (mut dropped, mut switches) = (Vec::new(), Map::new());
-        for (key, value) in theirs {
-            let same = self.same.contains(&key.as_str());
-            let renamed = RENAMED.iter().find(|(old, _)| *old == key).map_or(&*key, |(_, new)| new);
-            let config = if same { json!({renamed: value}) } else { self.switch(&key, &value) };
-            match config.as_object().filter(|_| Settings::read(&config).1.is_empty()) {
-                Some(config) if same => ours.extend(config.clone()),
-                Some(config) => switches.extend(config.clone()),
-                None => dropped.push(key),
-            }
-        }
-        // A master switch that is off outranks the keys below it.
-        ours.extend(switches);
-        dropped
+/// A step for each way in which `old` comes into the profile. None, if it does not run there.
+fn removals(old: &OldPlugin, profile: &Profile) -> Vec<Removal> {
+    let is_old = |package: &&String| is_module_of(package, old.name);
+    let mut running = entries(old, profile).filter(|entry| !entry.is_disabled()).peekable();
+    let mut known = entries(old, profile).chain(profile.entry(old.id));
+    if running.peek().is_none() && known.any(Entry::is_disabled) {
+        return Vec::new();
     }
-
-    /// Our keys for one of its master switches, or null.
-    fn switch(&self, key: &str, value: &Value) -> Value {
-        match (self.id, key) {
-            ("think-budget", "enabled") => json!({"enableThinkBudget": value}),
-            ("dsh-cot-anchor", "enableSoftCut") if *value == false => json!({
-                "enableRepeat": false, "enableChurn": false, "enableNumberRunaway": false,
-                "enablePseudoTool": false, "enableTransition": false, "maxReasoningTokens": 0,
-            }),
-            ("dsh-cot-anchor", "enableSoftCut") => json!({}),
-            ("dsh-cot-anchor", "anchorInjectionMode") if *value == "disable" => {
-                json!({"enableToolInject": false})
-            }
-            ("dsh-cot-anchor", "anchorInjectionMode") if *value == "default" => json!({}),
-            _ => Value::Null,
+    // pnpm refuses to remove a package that it did not install.
+    let bundles = profile.bundles.iter().filter(is_old).map(|package| {
+        match profile.dependencies.contains(package) {
+            true => Removal::Uninstall(package.clone()),
+            false => Removal::Unlist(package.clone()),
         }
+    });
+    let inserts = running.filter_map(|entry| match &entry.bundle {
+        None => Some(Removal::DeleteInsert(entry.name.clone())),
+        Some(bundle) if is_old(&bundle) => None,
+        Some(bundle) => Some(Removal::Disable { id: entry.id.clone(), bundle: bundle.clone() }),
+    });
+    bundles.chain(inserts).collect()
+}
+
+/// What its own settings page saved outranks its entry.
+fn settings(old: &OldPlugin, profile: &Profile, home: &Home) -> Map<String, Value> {
+    let saved = old
+        .saved
+        .and_then(|(file, pointer)| read_yaml(&home.0.join(file)).ok()??.pointer(pointer).cloned());
+    let entry = entries(old, profile).last().or(profile.entry(old.id));
+    let layers = entry.map(|entry| entry.config().clone()).into_iter().chain(saved);
+    layers.filter_map(|layer| layer.as_object().cloned()).flatten().collect()
+}
+
+fn translate(old: &OldPlugin, theirs: Map<String, Value>, migration: &mut Migration) {
+    let mut switches = Map::new();
+    for (key, value) in theirs {
+        match counterpart(old, &key, &value) {
+            Ok(Value::Object(ours)) if old.shared_keys.contains(&key.as_str()) => {
+                migration.config.extend(ours);
+            }
+            Ok(ours) => switches.extend(ours.as_object().cloned().unwrap_or_default()),
+            Err(reason) => migration.left_out.push((key, value, reason)),
+        }
+    }
+    // A master switch that is off outranks the keys below it.
+    migration.config.extend(switches);
+}
+
+/// Our settings for one of theirs. None of them may leave loops uncut, or cut healthy work:
+/// what the user turned off there was that plugin's detector, often because another did the job.
+fn counterpart(old: &OldPlugin, key: &str, value: &Value) -> Result<Value, Reason> {
+    let ours = match (old.name, key) {
+        (_, "enableSoftCut" | "enableRepeat") if *value == false => {
+            return Err(Reason::LeavesLoops);
+        }
+        (_, "includeSubagents") if *value == false => return Err(Reason::LeavesSubagents),
+        (_, "threshold") if *value == 1 => return Err(Reason::CutsHealthyWork),
+        (_, "enableTransition") if *value == true => return Err(Reason::CutsElsewhere),
+        (THINK_BUDGET, "enabled") => json!({"enableThinkBudget": value}),
+        (COT_ANCHOR, "enableSoftCut") => json!({}),
+        (COT_ANCHOR, "anchorInjectionMode") if *value == "default" => json!({}),
+        (COT_ANCHOR, "anchorInjectionMode") if *value == "disable" => {
+            json!({"enableToolInject": false})
+        }
+        _ if old.shared_keys.contains(&key) => {
+            let renamed = RENAMED.iter().find(|(old, _)| *old == key).map_or(key, |(_, new)| new);
+            json!({renamed: value})
+        }
+        _ => return Err(Reason::NoEquivalent),
+    };
+    match Settings::read(&ours).1.pop() {
+        Some(problem) if !yaml::is_computed(value) => Err(Reason::Invalid(problem)),
+        _ => Ok(ours),
     }
 }

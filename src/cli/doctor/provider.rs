@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
-use super::Diagnosis;
+use super::diagnosis::Diagnosis;
 use crate::cli::home::Home;
 use crate::cli::profile::{Profile, read_yaml};
 

@@ -1,6 +1,6 @@
 //! A built-in loop, run through the machine with the profile's settings.
 
-use super::Diagnosis;
+use super::diagnosis::Diagnosis;
 use crate::cli::profile::{ENTRY_ID, Entry, Profile};
 use crate::config::{Mode, Settings};
 use crate::replay::Sample;

@@ -8,10 +8,10 @@ use std::sync::{Mutex, MutexGuard};
 use serde::Serialize;
 
 use super::find::format_of;
+use super::words;
 use crate::cli::home::Home;
+use crate::cli::status::{Refusal, Status};
 use crate::cli::terminal::{Terminal, json_line, shown};
-use crate::cli::words::{faults, report};
-use crate::cli::{Refusal, Status};
 use crate::guard::Channel;
 use crate::replay::Passage;
 use crate::wording::Language;
@@ -49,9 +49,9 @@ pub fn check_target(path: &Path, home: &Home, language: Language) -> Result<(), 
         .is_some_and(|(folder, sessions)| folder.starts_with(sessions));
     let holds_data = path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
     let message = if among_sessions || format_of(path).is_some() {
-        faults::export_to_session(language, &shown(path))
+        words::export_to_session(language, &shown(path))
     } else if holds_data && !is_export(path) {
-        faults::export_over_file(language, &shown(path))
+        words::export_over_file(language, &shown(path))
     } else {
         return Ok(());
     };
@@ -76,7 +76,7 @@ impl Export {
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
         let file = options.write(true).create(true).truncate(true).open(path).map_err(|error| {
-            Refusal(Status::Failed, faults::export_failed(language, &shown(path), &error))
+            Refusal(Status::Failed, words::export_failed(language, &shown(path), &error))
         })?;
         let sink = Sink { file: BufWriter::new(file), blocks: 0, outcome: Ok(()) };
         Ok(Self { path: path.to_owned(), all, sink: Mutex::new(sink) })
@@ -96,9 +96,9 @@ impl Export {
     pub fn finish(&self, terminal: &mut Terminal) {
         let (language, path, mut sink) = (terminal.language, shown(&self.path), self.sink());
         match std::mem::replace(&mut sink.outcome, Ok(())).and_then(|()| sink.file.flush()) {
-            Ok(()) => terminal.note(&report::exported(language, &path, sink.blocks)),
+            Ok(()) => terminal.note(&words::exported(language, &path, sink.blocks)),
             Err(error) => {
-                terminal.complain(Status::Failed, &faults::export_failed(language, &path, &error))
+                terminal.complain(Status::Failed, &words::export_failed(language, &path, &error))
             }
         }
     }

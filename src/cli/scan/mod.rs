@@ -4,6 +4,8 @@ mod export;
 mod find;
 mod progress;
 mod report;
+mod totals;
+mod words;
 
 use std::io::ErrorKind;
 use std::num::NonZero;
@@ -14,13 +16,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use export::Export;
 pub use find::{find_logs, format_of};
-pub use report::Totals;
 
 use super::args::Scan;
+use super::faults;
 use super::home::Home;
+use super::status::{Refusal, Status};
 use super::terminal::{Terminal, shown};
-use super::{Refusal, Status};
-use crate::cli::words::{faults, report as words};
 use crate::config::Settings;
 use crate::replay::{Fault, Passage, Replayed, Replayer};
 

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use crate::cli::words::report;
+use super::words;
 use crate::wording::Language;
 
 /// A scan that is over sooner shows nothing.
@@ -22,7 +22,7 @@ pub fn showing<T>(language: Language, done: &AtomicU64, total: u64, work: impl F
             let mut line = String::new();
             while ended.recv_timeout(REDRAW) == Err(RecvTimeoutError::Timeout) {
                 // A log that is being written outgrows the total.
-                line = report::progress(language, done.load(Ordering::Relaxed).min(total), total);
+                line = words::progress(language, done.load(Ordering::Relaxed).min(total), total);
                 let _ = write!(io::stderr(), "\r{line}");
             }
             // Spaces erase on every console, and no character is wider than it has bytes.

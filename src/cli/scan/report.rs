@@ -6,30 +6,16 @@ use std::path::{Path, PathBuf};
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
+use super::totals::Totals;
+use super::words;
 use crate::cli::bar;
 use crate::cli::terminal::{BOLD, DIM, Terminal, json_line, paint};
-use crate::cli::words::report as words;
 use crate::replay::{Finding, Kind, Replayed};
 use crate::text::one_line;
 use crate::wording::Language;
 
 /// Silent streaks are common, and all of them would push the loops off the screen.
 const LISTED_SILENCES: usize = 5;
-
-#[derive(Default)]
-pub struct Totals {
-    pub sessions: u64,
-    pub turns: u64,
-    pub steps: u64,
-    pub loops: u64,
-    pub overruns: u64,
-    pub saved_chars: u64,
-    pub saved_tokens: u64,
-    pub stalls: u64,
-    pub silences: u64,
-    pub cuts: u64,
-    pub recovered: u64,
-}
 
 pub fn print(sessions: &[(PathBuf, Replayed)], json: bool, terminal: &mut Terminal) {
     let language = terminal.language;
@@ -120,32 +106,4 @@ fn as_json(path: &Path, session: &Replayed, finding: &Finding) -> Value {
     let origin = json!({"time": time, "file": path.to_string_lossy()});
     let fields = |part| if let Value::Object(fields) = part { Some(fields) } else { None };
     [place, own, origin].into_iter().filter_map(fields).flatten().collect()
-}
-
-impl Totals {
-    fn of(sessions: &[(PathBuf, Replayed)]) -> Self {
-        let mut totals = Self { sessions: sessions.len() as u64, ..Self::default() };
-        for (_, session) in sessions {
-            totals.turns += session.turns;
-            totals.steps += session.steps;
-            session.findings.iter().for_each(|finding| totals.count(&finding.kind));
-        }
-        totals
-    }
-
-    fn count(&mut self, kind: &Kind) {
-        match kind {
-            Kind::Excess(excess) => {
-                *if excess.cause.is_overrun() { &mut self.overruns } else { &mut self.loops } += 1;
-                self.saved_chars += excess.saved_chars() as u64;
-                self.saved_tokens += excess.saved_tokens;
-            }
-            Kind::Stall { .. } | Kind::MaxSteps { .. } => self.stalls += 1,
-            Kind::Silence { .. } => self.silences += 1,
-            Kind::Cut { recovered, .. } => {
-                self.cuts += 1;
-                self.recovered += u64::from(*recovered);
-            }
-        }
-    }
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, ErrorKind};
 
-use crate::cli::{Flaw, Unreadable};
+use super::profile::{Flaw, Unreadable};
 use crate::config::Problem;
 use crate::replay::{Fault, MAX_LINE_MIB};
 use crate::text::{head, one_line};
@@ -115,6 +115,11 @@ pub fn unreadable(language: Language, Unreadable { file, flaw }: &Unreadable) ->
                 "syntax error on line {line} ({detail})"
             )
         }
+        Flaw::LeftoverBrackets { line } => say!(
+            language,
+            "第 {line} 行的 [] 表示空列表，不能与条目并存",
+            "the [] on line {line} is an empty list, and cannot stand beside entries"
+        ),
         Flaw::NotAList => {
             say!(language, "内容必须是由条目组成的一个列表", "it must be one list of entries")
         }
@@ -179,25 +184,4 @@ pub fn bad_override(language: Language, problem: &Problem) -> String {
         }
         Problem::NotAMap => settings::problem(language, problem),
     }
-}
-
-pub fn export_to_session(language: Language, path: &str) -> String {
-    say!(
-        language,
-        "不能导出到 {path}：这个名称或位置属于 DSH 的会话。请换一个。",
-        "will not export to {path}: that name or place belongs to DSH's sessions. Choose another."
-    )
-}
-
-pub fn export_over_file(language: Language, path: &str) -> String {
-    say!(
-        language,
-        "不能导出到 {path}：文件已存在，且不是先前的导出。请换一个名称，或先删除它。",
-        "will not export to {path}: it exists and is not an earlier export. Choose another name, or delete it first."
-    )
-}
-
-pub fn export_failed(language: Language, path: &str, error: &io::Error) -> String {
-    let error = io(language, error);
-    say!(language, "无法写入 {path}：{error}。", "cannot write {path}: {error}.")
 }

@@ -1,34 +1,16 @@
-//! What `scan` and `check` report.
+//! What `scan` says.
 
-use crate::cli::Totals;
-use crate::replay::{Excess, Finding, Kind};
+use std::io;
+
+use super::totals::Totals;
+use crate::cli::terminal::grouped;
+use crate::cli::{bar, faults};
+use crate::replay::{Finding, Kind};
 use crate::wording::{Language, say, stall, user};
-
-/// 12,345.
-fn grouped(number: impl ToString) -> String {
-    let digits = number.to_string();
-    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
-    groups.collect::<Vec<_>>().join(",")
-}
-
-pub fn excess(language: Language, excess: &Excess) -> String {
-    let (what, part) =
-        (user::cause(language, excess.cause), user::channel(language, excess.channel));
-    let setting = excess.cause.setting();
-    if excess.cause.is_overrun() {
-        say!(language, "思考过长：{what}", "Overrun: {what}")
-    } else {
-        say!(
-            language,
-            "循环：{part}中出现{what}（{setting}）",
-            "Loop: {what} in the {part} ({setting})"
-        )
-    }
-}
 
 pub fn finding(language: Language, kind: &Kind) -> String {
     match kind {
-        Kind::Excess(found) => excess(language, found),
+        Kind::Excess(found) => bar::heading(language, found),
         Kind::Stall { steps, same, stopped } => {
             let same = stall::sameness(language, same);
             let action = match stopped {
@@ -79,45 +61,12 @@ pub fn place(language: Language, session: &str, Finding { turn, step, .. }: &Fin
     say!(language, "{session}，第 {turn} 轮第 {step} 步", "{session}, turn {turn}, step {step}")
 }
 
-pub fn offsets(language: Language, excess: &Excess) -> String {
-    let [keep, at, length] = [excess.keep, excess.at, excess.length].map(grouped);
-    say!(
-        language,
-        "保留 {keep}，截断于 {at}，全长 {length}",
-        "keeps {keep}, cut at {at} of {length}"
-    )
-}
-
-pub fn saving(language: Language, excess: &Excess) -> String {
-    let (chars, tokens) = (grouped(excess.saved_chars()), grouped(excess.saved_tokens));
-    match excess.saved_chars() {
-        0 => say!(
-            language,
-            "到末尾才能判定：不省字符，但本轮会继续",
-            "Judged at its end: saves no characters, but the turn goes on"
-        ),
-        _ => say!(
-            language,
-            "可省下 {chars} 个字符，约 {tokens} 个 token",
-            "Would save {chars} characters, about {tokens} tokens"
-        ),
-    }
-}
-
 pub fn real_offsets(language: Language, read: usize, kept: usize) -> String {
     let (read, kept) = (grouped(read), grouped(kept));
     say!(
         language,
         "在第 {read} 个字符处截断，保留了 {kept} 个",
         "Cut at {read} characters, keeping {kept}"
-    )
-}
-
-pub fn legend(language: Language, [healthy, looping, saved]: [String; 3]) -> String {
-    say!(
-        language,
-        "{healthy} 正常部分   {looping} 从循环起点到截断   | 截断处   {saved} 可省下的部分",
-        "{healthy} healthy   {looping} from the onset to the cut   | the cut   {saved} saved"
     )
 }
 
@@ -161,27 +110,6 @@ pub fn unlisted_silences(language: Language, count: usize) -> String {
     )
 }
 
-pub fn checked(language: Language, texts: u64, cuts: u64) -> String {
-    let (texts, shown) = (grouped(texts), grouped(cuts));
-    match cuts {
-        0 => say!(
-            language,
-            "检查了 {texts} 段文本，没有发现循环。",
-            "Texts checked: {texts}. No loop found."
-        ),
-        _ => say!(
-            language,
-            "检查了 {texts} 段文本，其中 {shown} 段会被截断。",
-            "Texts checked: {texts}. Would be cut: {shown}."
-        ),
-    }
-}
-
-pub fn reading_stdin(language: Language) -> String {
-    let keys = if cfg!(windows) { "Ctrl+Z, Enter" } else { "Ctrl+D" };
-    say!(language, "请粘贴文本，然后按 {keys}。", "Paste a text, then press {keys}.")
-}
-
 pub fn no_logs(language: Language, places: &str) -> String {
     say!(
         language,
@@ -206,4 +134,25 @@ pub fn exported(language: Language, path: &str, blocks: u64) -> String {
         "已把 {blocks} 段文本写入 {path}。该文件含有对话原文，分享前请先检查。",
         "Blocks written to {path}: {blocks}. The file holds conversation text; read it before you share it."
     )
+}
+
+pub fn export_to_session(language: Language, path: &str) -> String {
+    say!(
+        language,
+        "不能导出到 {path}：这个名称或位置属于 DSH 的会话。请换一个。",
+        "will not export to {path}: that name or place belongs to DSH's sessions. Choose another."
+    )
+}
+
+pub fn export_over_file(language: Language, path: &str) -> String {
+    say!(
+        language,
+        "不能导出到 {path}：文件已存在，且不是先前的导出。请换一个名称，或先删除它。",
+        "will not export to {path}: it exists and is not an earlier export. Choose another name, or delete it first."
+    )
+}
+
+pub fn export_failed(language: Language, path: &str, error: &io::Error) -> String {
+    let error = faults::io(language, error);
+    say!(language, "无法写入 {path}：{error}。", "cannot write {path}: {error}.")
 }

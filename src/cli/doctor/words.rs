@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use serde_json::{Map, Value};
-
-use super::faults;
-use crate::cli::Flaw;
-use crate::cli::doctor::{Diagnosis, Grade};
+use super::diagnosis::{Diagnosis, Grade, Migration, Mistake, Reason, Removal};
+use crate::cli::faults;
+use crate::cli::profile::Flaw;
+use crate::config::Problem;
+use crate::config::old_plugins::COT_ANCHOR;
 use crate::wording::{Language, say, settings};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -62,7 +62,7 @@ pub fn line(language: Language, diagnosis: &Diagnosis) -> String {
         }
         Unreadable(file) => {
             let what = faults::unreadable(language, file);
-            say!(language, "DSH 将无法启动。{what}", "DSH will not start. {what}")
+            say!(language, "DSH 下次将无法启动。{what}", "DSH will not start next time. {what}")
         }
         Bundled => {
             say!(language, "插件在 profile 的 bundles 中", "The plugin is in the profile's bundles")
@@ -108,11 +108,7 @@ pub fn line(language: Language, diagnosis: &Diagnosis) -> String {
             let problem = settings::problem(language, problem);
             say!(language, "设置有误：{problem}", "Settings: {problem}")
         }
-        MisplacedSettings { .. } => say!(
-            language,
-            "有设置写错了位置，不会生效",
-            "Some settings are in the wrong place, and have no effect"
-        ),
+        Misplaced { mistake, .. } => misplaced(language, mistake).0,
         Garbled { .. } => say!(
             language,
             "设置中有乱码：文件不是 UTF-8 编码",
@@ -140,8 +136,8 @@ pub fn line(language: Language, diagnosis: &Diagnosis) -> String {
             "The files do not tell maxTokens of {provider}; it should be above {ceiling}, and it alone bounds answers and tool arguments"
         ),
         Alone => say!(language, "没有安装其他循环防护插件", "No other loop guard is installed"),
-        Neighbours { packages, .. } => {
-            let packages = packages.join(", ");
+        Neighbours(migration) => {
+            let packages = migration.names.join(", ");
             say!(
                 language,
                 "同时安装了 {packages}，两边会重复截断和提醒",
@@ -167,6 +163,74 @@ pub fn line(language: Language, diagnosis: &Diagnosis) -> String {
             "A built-in loop is not cut, because of {setting}"
         ),
         DoesNotCut => say!(language, "内置的循环样例没有被截断", "A built-in loop is not cut"),
+    }
+}
+
+/// A failed check and its fix, in one line.
+pub fn warning(language: Language, diagnosis: &Diagnosis, profile: &str) -> String {
+    let (line, fix) = (line(language, diagnosis), fix(language, diagnosis, profile).join(" "));
+    let line = line.trim_end_matches(['.', '。']);
+    say!(language, "{line}。{fix}。", "{line}. {fix}.")
+}
+
+/// What is wrong, and the fix.
+fn misplaced(language: Language, mistake: &Mistake) -> (String, String) {
+    match mistake {
+        Mistake::NoId => (
+            say!(
+                language,
+                "有一个写给本插件的条目缺少 id，不会生效",
+                "An entry for this plugin has no id, so it has no effect"
+            ),
+            say!(
+                language,
+                "以“- id: cot-guard”开头，下一行写 config:（前面不加“-”），设置缩进写在其下",
+                "start it with \"- id: cot-guard\", then config: without a dash, and the settings indented under that"
+            ),
+        ),
+        Mistake::WrongId(id) => (
+            say!(
+                language,
+                "“id: {id}”不是本插件的 id，其中的设置不会生效",
+                "\"id: {id}\" is not this plugin's id, so its settings have no effect"
+            ),
+            say!(language, "改成“id: cot-guard”", "write \"id: cot-guard\""),
+        ),
+        Mistake::WrongName(name) => (
+            say!(
+                language,
+                "“name: {name}”不是本插件的包名，DSH 会跳过整个条目",
+                "\"name: {name}\" is not this plugin's package, so DSH skips the whole entry"
+            ),
+            say!(language, "删掉 name 这一行", "delete the name"),
+        ),
+        Mistake::StrayKey(key) => (
+            say!(
+                language,
+                "“{key}:”拼错了或写错了位置，不会生效",
+                "\"{key}:\" is misspelt or in the wrong place, and has no effect"
+            ),
+            say!(
+                language,
+                "于“- id: cot-guard”之下写 config:，设置缩进写在 config: 之下",
+                "write config: under \"- id: cot-guard\", and indent the settings under config:"
+            ),
+        ),
+        Mistake::Replaced(keys) => {
+            let keys = keys.join(", ");
+            (
+                say!(
+                    language,
+                    "本插件有多个 config:，只有最后一个生效，因此 {keys} 不会生效",
+                    "This plugin has more than one config:, and only the last counts, so these have no effect: {keys}"
+                ),
+                say!(
+                    language,
+                    "把它们移到最后一个“- id: cot-guard”条目（DSH 主目录的 cordis.patch.yml 排在 profile 的之后）",
+                    "move them to the last \"- id: cot-guard\" (the cordis.patch.yml in DSH's home comes after the profile's)"
+                ),
+            )
+        }
     }
 }
 
@@ -224,10 +288,11 @@ pub fn fix(language: Language, diagnosis: &Diagnosis, profile: &str) -> Vec<Stri
                 "每个条目以“- id:”开头；没有条目时写 []",
                 "start each entry with \"- id:\"; for none, write []"
             ),
+            Flaw::LeftoverBrackets { .. } => say!(language, "删掉 [] 这一行", "delete the line []"),
             Flaw::Syntax { .. } => say!(
                 language,
-                "改正该行。缩进只能用空格；添加条目前先删掉原有的 []",
-                "correct that line. Indent with spaces only, and remove a leftover [] before adding entries"
+                "改正该行。缩进只能用空格，冒号用半角并在其后加空格",
+                "correct that line. Indent with spaces only, and put a space after a colon"
             ),
             Flaw::Io(_) => say!(language, "确保它是一个可读取的文件", "make it a readable file"),
         },
@@ -249,14 +314,7 @@ pub fn fix(language: Language, diagnosis: &Diagnosis, profile: &str) -> Vec<Stri
         BadSetting { file, .. } => {
             in_file(file, say!(language, "改正或删除它", "correct or remove it"))
         }
-        MisplacedSettings { file } => in_file(
-            file,
-            say!(
-                language,
-                "把条目写成“- id: cot-guard”，设置缩进写在它的 config: 之下",
-                "name the entry \"- id: cot-guard\", and indent the settings under its config:"
-            ),
-        ),
+        Misplaced { file, mistake } => in_file(file, misplaced(language, mistake).1),
         Garbled { file } => {
             let file = file.display();
             say!(language, "把 {file} 另存为 UTF-8", "save {file} as UTF-8")
@@ -269,7 +327,7 @@ pub fn fix(language: Language, diagnosis: &Diagnosis, profile: &str) -> Vec<Stri
                 "remove maxTokens: {max_tokens} or raise it above {ceiling}; if the model allows no more, set maxReasoningTokens below it"
             ),
         ),
-        Neighbours { packages, .. } => format!("{plugin} remove {}", packages.join(" ")),
+        Neighbours(migration) => return moving(language, migration, &plugin),
         Off { setting } => say!(language, "去掉 {setting}", "remove {setting}"),
         DoesNotCut => say!(
             language,
@@ -278,47 +336,106 @@ pub fn fix(language: Language, diagnosis: &Diagnosis, profile: &str) -> Vec<Stri
         ),
         _ => return Vec::new(),
     };
-    let mut lines = vec![say!(language, "修复：{fix}", "Fix: {fix}")];
-    if let Neighbours { packages, ours, dropped } = diagnosis {
-        lines.extend(moving(language, packages, ours, dropped));
-    }
-    lines
+    vec![say!(language, "修复：{fix}", "Fix: {fix}")]
 }
 
-fn moving(
-    language: Language,
-    packages: &[&str],
-    ours: &Map<String, Value>,
-    dropped: &[String],
-) -> Vec<String> {
-    let mut lines = Vec::new();
-    if packages.contains(&"dsh-cot-anchor") {
-        lines.push(say!(
+/// The steps, in the order in which they must be taken. `plugin` starts a `dsh plugin` command.
+fn moving(language: Language, migration: &Migration, plugin: &str) -> Vec<String> {
+    let mut steps = Vec::new();
+    if migration.names.contains(&COT_ANCHOR) {
+        steps.push(say!(
             language,
-            "如果用 dsh-cot-anchor 给 DSH 打过补丁，移除前先在 profile 文件夹中运行：node node_modules/dsh-cot-anchor/tools/apply-softcut-port.mjs --revert",
+            "如果 dsh-cot-anchor 给 DSH 打过补丁，先在 profile 文件夹中运行：node node_modules/dsh-cot-anchor/tools/apply-softcut-port.mjs --revert",
             "If dsh-cot-anchor has patched DSH, first run in the profile's folder: node node_modules/dsh-cot-anchor/tools/apply-softcut-port.mjs --revert"
         ));
     }
-    if !dropped.is_empty() {
-        let more = if dropped.len() > NAMED_KEYS { ", …" } else { "" };
-        let keys = dropped[..dropped.len().min(NAMED_KEYS)].join(", ") + more;
+    let mut installed = Vec::new();
+    for removal in &migration.removals {
+        match removal {
+            Removal::Uninstall(package) => installed.push(package.as_str()),
+            Removal::Unlist(package) => steps.push(say!(
+                language,
+                "从 profile 的 package.json 的 dsh.profile.bundles 中删除 {package}。",
+                "Delete {package} from dsh.profile.bundles in the profile's package.json."
+            )),
+            Removal::DeleteInsert(module) => steps.push(say!(
+                language,
+                "从 cordis.patch.yml 中删除 {module} 的 insert。",
+                "Delete the insert of {module} from cordis.patch.yml."
+            )),
+            Removal::Disable { id, bundle } => steps.push(say!(
+                language,
+                "{id} 由 {bundle} 带入，请在 cordis.patch.yml 中加一行来停用它：- {{ id: {id:?}, disabled: true }}",
+                "{id} comes with {bundle}, so turn it off with this line in cordis.patch.yml: - {{ id: {id:?}, disabled: true }}"
+            )),
+        }
+    }
+    if !installed.is_empty() {
+        steps.push(format!("{plugin} remove {}", installed.join(" ")));
+    }
+    steps.push(say!(
+        language,
+        "从 cordis.patch.yml 中删除其设置。有条目时文件里不能有 [] 这一行；没有条目时必须有。",
+        "Delete its settings from cordis.patch.yml. That file has a line [] if it has no entry, and only then."
+    ));
+    if !migration.config.is_empty() {
+        let file = migration.file.display();
+        steps.push(say!(
+            language,
+            "把下面的条目写入 {file}，替换其中的 [] 或本插件原有的条目。",
+            "Put the entry below into {file}, in place of the [] or of our entry."
+        ));
+    }
+    let steps = (1..).zip(steps).map(|(number, step)| format!("{number}. {step}"));
+    let heading = say!(language, "修复：只保留一个防护。", "Fix: keep one guard.");
+    [heading].into_iter().chain(steps).chain(left_out(language, migration)).collect()
+}
+
+fn left_out(language: Language, migration: &Migration) -> Vec<String> {
+    let (mut lines, mut foreign) = (Vec::new(), Vec::new());
+    for (key, value, reason) in &migration.left_out {
+        let why = match reason {
+            Reason::NoEquivalent => {
+                foreign.push(key.as_str());
+                continue;
+            }
+            Reason::LeavesLoops => {
+                say!(language, "在这里它会让循环不被截断", "here it would leave loops uncut")
+            }
+            Reason::LeavesSubagents => say!(
+                language,
+                "这里有同名设置，但它还会让子代理的循环不受防护",
+                "we have that setting, but ours would also leave subagents' loops unguarded"
+            ),
+            Reason::CutsHealthyWork => say!(
+                language,
+                "这里有同名设置，但取 1 时，一句并未重复的话也会被截断",
+                "we have that setting, but at 1 it cuts at a line that does not even repeat"
+            ),
+            Reason::CutsElsewhere => say!(
+                language,
+                "这里的同名设置截断的是推翻结论，而不是“接下来我要”",
+                "ours of that name cuts at turning back on a conclusion, not at \"next I will\""
+            ),
+            Reason::Invalid(Problem::BadValue { key, expected, .. }) => {
+                let expected = settings::values(language, expected);
+                say!(language, "这里的 {key} 应为{expected}", "our {key} must be {expected}")
+            }
+            Reason::Invalid(problem) => settings::problem(language, problem),
+        };
+        lines.push(say!(
+            language,
+            "未迁移 {key}: {value}，{why}。",
+            "Left out {key}: {value}, as {why}."
+        ));
+    }
+    if !foreign.is_empty() {
+        let more = if foreign.len() > NAMED_KEYS { ", …" } else { "" };
+        let keys = foreign[..foreign.len().min(NAMED_KEYS)].join(", ") + more;
         lines.push(say!(
             language,
             "没有对应项的设置：{keys}",
             "Settings with no equivalent here: {keys}"
-        ));
-    }
-    if ours.is_empty() {
-        lines.push(say!(
-            language,
-            "再从 cordis.patch.yml 中删除它的条目。没有需要迁移的设置。",
-            "Then delete its entry in cordis.patch.yml. It has no settings to carry over."
-        ));
-    } else {
-        lines.push(say!(
-            language,
-            "再在 cordis.patch.yml 中用下面的内容替换它的条目和本插件的条目：",
-            "Then, in cordis.patch.yml, replace its entry and ours with:"
         ));
     }
     lines
