@@ -9,7 +9,7 @@ mod resume;
 
 pub use notes::anchors;
 pub use refine::{RefineRequest, refine_request, says_none};
-pub use reminder::{ask_for_answer, prompt_section, reminder};
+pub use reminder::{ask_for_answer, prompt_section, reminder, short_reminder};
 pub use resume::{ending, last_thoughts, resume};
 
 pub use crate::agent::Notice;

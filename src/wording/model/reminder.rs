@@ -38,6 +38,19 @@ pub fn reminder(language: Language, tag: &str, rule: Rule, reminder: &Reminder) 
     )
 }
 
+/// Every reminder after a turn's first.
+pub fn short_reminder(language: Language, tag: &str) -> Notice {
+    let tag = bracketed(language, tag);
+    notice(
+        say!(language, "请写出目前的结论", "asked for a visible conclusion"),
+        say!(
+            language,
+            "{tag} 写一句目前的结论，并接着调用工具。",
+            "{tag} State your conclusion so far, with your next call."
+        ),
+    )
+}
+
 pub fn ask_for_answer(language: Language, tag: &str) -> Notice {
     let tag = bracketed(language, tag);
     notice(
