@@ -1,29 +1,33 @@
-//! The stall guard: steps that bring nothing new.
+//! The stall guard: steps that bring nothing new and change nothing.
+//!
+//! [`news`] judges each call. This file adds up the steps without news, and decides when to nudge
+//! and when to stop. `docs/stalls.md` has the rules.
 
-use std::collections::{HashMap, HashSet};
+mod call;
+mod cues;
+mod lines;
+mod news;
+mod recent;
+mod status;
+mod task;
+#[cfg(test)]
+mod tests;
+
 use std::hash::{BuildHasher, Hash};
-use std::sync::LazyLock;
 
-use regex::bytes::Regex;
 use serde::Serialize;
-use serde_json::Value;
 
-/// How many steps back a repeat counts. It separates walking in a circle from coming back to a
-/// file much later.
-const MEMORY_STEPS: u32 = 16;
-/// Calls that take this long are waiting for something.
-const WAITING_MS: u64 = 5000;
-/// DSH prints `[status: running]` for a job; other tools spell it their own way, often as JSON.
-static STILL_RUNNING: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(?i-u)status["' ]*[:=]["' ]*(running|pending|queued|in.progress)"#)
-        .expect("valid")
-});
-/// How DSH's tools start the error for arguments that fail their schema.
-const INVALID_ARGUMENTS: &str = "invalid arguments";
-/// Bytes of reasoning that separate a whole thought had again from a habit such as "Next file."
-const MIN_THOUGHT_BYTES: usize = 100;
-/// Longer than any name of a tool or an argument; the rest would be someone's text.
-const MAX_NAME_BYTES: usize = 64;
+use call::{Call, Purpose};
+use news::{Brought, Memory, Weight};
+use status::Status;
+use task::Task;
+
+/// While the host reports a live job or subagent, a stall must also last this long.
+const BUSY_MS: u64 = 30 * 60 * 1000;
+/// A call that takes this long and reports no end may have been waiting.
+const SLOW_MS: u64 = 2000;
+/// The steps after a sleep or a poll, in which the agent looks for what it waits for.
+const STEPS_AFTER_WAIT: u32 = 2;
 
 pub fn fingerprint(value: impl Hash) -> u64 {
     foldhash::quality::FixedState::default().hash_one(value)
@@ -40,31 +44,18 @@ pub struct ToolResult<'a> {
     pub now_ms: u64,
 }
 
-impl ToolResult<'_> {
-    /// The same for the same call, whatever its keys' order and the label that it shows the user.
-    pub fn call_fingerprint(&self) -> u64 {
-        let Ok(Value::Object(mut arguments)) = serde_json::from_str(self.arguments) else {
-            return fingerprint((self.name, self.arguments));
-        };
-        if arguments.len() > 1 {
-            arguments.swap_remove("description");
-        }
-        fingerprint((self.name, arguments))
-    }
-
-    /// What the tool held against the arguments.
-    fn complaint(&self) -> Option<&str> {
-        let first_line = self.text.lines().next().filter(|_| self.is_error)?;
-        Some(first_line.split_once(INVALID_ARGUMENTS)?.1)
-    }
-}
-
+/// What repeats.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(tag = "same", rename_all = "kebab-case")]
 pub enum Sameness {
     #[default]
     Calls,
     Reasoning,
+    Failure,
+    /// Other parts of a text that has been read.
+    Text,
+    NoOp,
+    Waiting,
     InvalidArguments {
         #[serde(skip)]
         tool: Option<String>,
@@ -98,98 +89,115 @@ pub enum Verdict {
 
 #[derive(Default)]
 pub struct StallWatch {
-    stall: Stall,
-    /// The length of the stall at the last nudge.
-    nudged: u32,
-    step: u32,
-    /// The step in which each outcome or thought was last seen.
-    seen: HashMap<u64, u32>,
-    current: Outcomes,
+    task: Task,
+    memory: Memory,
+    step: Step,
+    run: Run,
+    last_news_ms: u64,
+    /// Steps that still count as part of the last wait.
+    wait_lasts: u32,
+    /// Nudges in this turn.
+    nudges: u64,
 }
 
 /// What the calls of the step under way have brought.
 #[derive(Default)]
-struct Outcomes {
-    fingerprints: HashSet<u64>,
-    calls: u32,
-    waited: bool,
-    rejection: Option<Sameness>,
+struct Step {
+    news: bool,
+    /// The most harmless of its calls without news.
+    repeat: Option<(Weight, Sameness)>,
+    waits: bool,
+    /// A result leaves open whether the work is over.
+    open: bool,
+}
+
+/// The steps since the last news.
+#[derive(Default)]
+struct Run {
+    stall: Stall,
+    /// The sum of their [`Weight`]s.
+    weight: u64,
+    /// The quarter of the limit at which the last nudge came.
+    nudged: u64,
 }
 
 impl StallWatch {
     /// A message that sets the agent's task.
-    pub fn prompted(&mut self, _text: &str) {}
+    pub fn prompted(&mut self, text: &str) {
+        self.task.read(text);
+    }
 
     /// Whether a call got the work anywhere. `began_ms` is when the step's calls started.
     pub fn saw(&mut self, result: &ToolResult, began_ms: u64) -> bool {
-        let call = result.call_fingerprint();
-        let new = !result.is_error && !self.seen.contains_key(&fingerprint((call, result.text)));
-        let current = &mut self.current;
-        current.calls += 1;
-        current.waited |= result.now_ms.saturating_sub(began_ms) >= WAITING_MS
-            || STILL_RUNNING.is_match(result.text.as_bytes());
-        // Changing the other arguments around a rejected one is no new attempt.
-        current.fingerprints.insert(match result.complaint() {
-            Some(complaint) => {
-                let argument = complaint.split('"').nth(1).and_then(plain_name);
-                let tool = plain_name(result.name);
-                current.rejection = Some(Sameness::InvalidArguments { tool, argument });
-                fingerprint((result.name, complaint))
+        let call = Call::of(result);
+        let status = Status::of(result, &call);
+        let brought = self.memory.judge(result, &call, &status, self.task.times);
+        let step = &mut self.step;
+        let looks = matches!(call.purpose, Purpose::Poll | Purpose::ReadFile | Purpose::Other);
+        let like_a_poll = call.purpose == Purpose::Poll
+            || matches!(brought, Brought::Noise)
+            || result.now_ms.saturating_sub(began_ms) >= SLOW_MS;
+        step.open |= status.open;
+        step.waits |= call.sleeps
+            || status.under_way
+            || status.open && like_a_poll
+            || self.task.asks_to_wait && looks && !result.is_error;
+        let repeat = match brought {
+            Brought::News => {
+                step.news = true;
+                return !status.surely_failed;
             }
-            None => fingerprint((call, result.text)),
-        });
-        new
+            Brought::Noise => (Weight::Full, Sameness::Calls),
+            Brought::Nothing(weight, same) => (weight, same),
+        };
+        step.repeat = step.repeat.take().into_iter().chain([repeat]).min_by_key(|it| it.0);
+        false
     }
 
-    /// `limit` is `maxStalledSteps`.
+    /// `limit` is `maxStalledSteps`. A step without calls neither counts nor resets.
     pub fn end_step(&mut self, end: StepEnd, limit: u32) -> Verdict {
-        let reasoning = "";
-        let Outcomes { fingerprints, calls, waited, rejection } = std::mem::take(&mut self.current);
-        if calls > 0 {
-            self.step += 1;
-            let step = self.step;
-            self.seen.retain(|_, seen| step - *seen <= MEMORY_STEPS);
-            let mut is_new = |fingerprint| self.seen.insert(fingerprint, step).is_none();
-            let new_outcomes = fingerprints.into_iter().filter(|&each| is_new(each)).count();
-            let thought = reasoning.trim();
-            let same_thought = thought.len() >= MIN_THOUGHT_BYTES && !is_new(fingerprint(thought));
-            if new_outcomes > 0 && !same_thought {
-                (self.stall, self.nudged) = (Stall::default(), 0);
-            } else if !waited {
-                let same = match new_outcomes {
-                    0 => rejection.unwrap_or(Sameness::Calls),
-                    _ => Sameness::Reasoning,
-                };
-                self.stall = Stall { steps: self.stall.steps + 1, same };
-            }
+        let step = std::mem::take(&mut self.step);
+        let waits = step.waits || end.busy && step.open;
+        if step.news {
+            (self.run, self.last_news_ms, self.wait_lasts) = (Run::default(), end.now_ms, 0);
+        } else if let Some(repeat) = step.repeat {
+            let waiting = waits || self.wait_lasts > 0;
+            self.wait_lasts =
+                if waits { STEPS_AFTER_WAIT } else { self.wait_lasts.saturating_sub(1) };
+            let (weight, same) = if waiting { (Weight::Slight, Sameness::Waiting) } else { repeat };
+            self.run.weight += weight as u64;
+            self.run.stall = Stall { steps: self.run.stall.steps + 1, same };
         }
-        if limit > 0 && self.stall.steps >= limit {
-            Verdict::Stop(self.stall.clone())
-        } else if self.nudge_due(limit, end.host_reminds) {
-            Verdict::Nudge(self.stall.clone())
+        if limit == 0 {
+            return Verdict::GoOn;
+        }
+        let quarters = self.run.weight * 4 / (u64::from(limit) * Weight::Full as u64);
+        let spared = end.busy && end.now_ms.saturating_sub(self.last_news_ms) < BUSY_MS;
+        if quarters >= 4 && !spared {
+            Verdict::Stop(self.run.stall.clone())
+        } else if !end.host_reminds && self.nudge_due(quarters.min(3), limit) {
+            Verdict::Nudge(self.run.stall.clone())
         } else {
             Verdict::GoOn
         }
     }
 
     pub fn steps(&self) -> u32 {
-        self.stall.steps
+        self.run.stall.steps
     }
 
-    /// Whether to nudge now, which happens at each quarter of `limit`. Where DSH's own reminder
-    /// speaks, the nudge waits for the next step.
-    pub fn nudge_due(&mut self, limit: u32, host_reminds: bool) -> bool {
-        let quarter = (limit / 4).max(1);
-        let due = limit > 0 && !host_reminds && self.stall.steps / quarter > self.nudged / quarter;
+    /// A nudge comes at each quarter of the limit. A turn that has got out of stalls before is
+    /// left alone for longer, but is always warned before it is stopped.
+    fn nudge_due(&mut self, quarters: u64, limit: u32) -> bool {
+        let Run { stall, nudged, .. } = &mut self.run;
+        // Advice on how to wait saves most when it comes early.
+        let early = self.nudges == 0 && stall.same == Sameness::Waiting && stall.steps > limit / 2;
+        let quarters = quarters.max(early.into());
+        let due = quarters > *nudged && quarters >= self.nudges.min(3);
         if due {
-            self.nudged = self.stall.steps;
+            *nudged = quarters;
+            self.nudges += 1;
         }
         due
     }
-}
-
-/// `name`, if it can be repeated to the model without lending our voice to a tool's text.
-fn plain_name(name: &str) -> Option<String> {
-    let plain = name.bytes().all(|b| b.is_ascii_alphanumeric() || b"_-.[]".contains(&b));
-    (plain && (1..=MAX_NAME_BYTES).contains(&name.len())).then(|| name.to_owned())
 }
