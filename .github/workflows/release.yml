@@ -38,8 +38,8 @@ jobs:
     steps:
       # Windows would otherwise change the line ends of fixtures and generated files.
       - run: git config --global core.autocrlf false
-      - uses: actions/checkout@v5
-      - uses: actions/setup-node@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
         with:
           node-version: 24
       - uses: dtolnay/rust-toolchain@stable
@@ -65,7 +65,7 @@ jobs:
           find __test__ -maxdepth 1 -name '*.test.js' ! -name 'headless.*' ! -name 'web.*' -print0 |
             xargs -0 docker run --rm --volume "$PWD:$PWD" --workdir "$PWD" node:24-alpine node --test --test-skip-pattern='DSH \d'
 
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: binary-${{ matrix.target }}
           path: js/*.node
@@ -76,17 +76,17 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-node@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
         with:
           node-version: 24
       - run: npm ci
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           pattern: binary-*
           path: dist/binaries
           merge-multiple: true
-      - name: Name this repository in every package, as provenance requires
+      - name: Name this repository in every package, as trusted publishing requires
         run: |
           npm pkg set repository.type=git "repository.url=git+$GITHUB_SERVER_URL/$GITHUB_REPOSITORY.git"
           npx napi create-npm-dirs
@@ -94,7 +94,7 @@ jobs:
       - run: npm run test:install
         env:
           BINARIES: dist/binaries
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: tarballs
           path: dist/*.tgz
@@ -110,15 +110,14 @@ jobs:
       id-token: write
       attestations: write
     steps:
-      - uses: actions/setup-node@v5
+      - uses: actions/setup-node@v7
         with:
           node-version: 24
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           name: tarballs
+      # npm trusts this workflow by its OIDC token, so there is no secret. See docs/releasing.md.
       - name: Publish to npm
-        env:
-          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
         run: |
           version=${GITHUB_REF_NAME#v}
           if [ ! -f "dsh-cot-guard-$version.tgz" ]; then
@@ -126,16 +125,14 @@ jobs:
             exit 1
           fi
           if [[ $version == *-* ]]; then channel=next; else channel=latest; fi
-          registry=$(npm config get registry)
-          npm config set "${registry#https:}:_authToken" "$NPM_TOKEN"
 
           # The main package goes last, so nobody gets it without its binary. A second run skips what is there.
           for tarball in dsh-cot-guard-{win32,darwin,linux}-*.tgz "dsh-cot-guard-$version.tgz"; do
             if [ -z "$(npm view "${tarball%"-$version.tgz"}@$version" version 2>/dev/null)" ]; then
-              npm publish "./$tarball" --provenance --access public --tag "$channel"
+              npm publish "./$tarball" --access public --tag "$channel"
             fi
           done
-      - uses: actions/attest-build-provenance@v3
+      - uses: actions/attest@v4
         with:
           subject-path: '*-offline.tgz'
       - name: Attach the offline tarball to a GitHub release

@@ -43,8 +43,8 @@ async function userOf(t, version, ...tarballs) {
 const whole = ({ platforms, main }) => [...platforms, main]
 
 /** Returns the lines that the plugin printed in a healthy turn. */
-async function complaints(user, env) {
-  const { stdout, stderr, status } = await user.turn(TASK, [DONE], { env })
+async function complaints(user, env, config) {
+  const { stdout, stderr, status } = await user.turn(TASK, [DONE], { env, config })
   assert.deepEqual([stdout, status], [`${ANSWER}\n`, 0], stderr)
   return stderr.split('\n').filter(line => line.startsWith('[cot-guard]'))
 }
@@ -65,6 +65,27 @@ async function addFromServerThatStops(user) {
 
 for (const version of versions) {
   describe(`DSH ${version}`, () => {
+    test("DSH's plugin list gets a title, a description and an icon", { skip: version.startsWith('0.1') }, async t => {
+      const user = new User(t, version)
+      await user.plugin(['add', releases[NEW].offline])
+      const probe = join(user.folder, 'probe.mjs')
+      const print = `console.error(JSON.stringify(ctx.pluginPackages.metaOf('${NAME}', ctx.baseUrl)))`
+      writeFileSync(probe, `export const inject = ['pluginPackages']; export function apply(ctx) { ${print} }`)
+      const { stderr } = await user.turn(TASK, [DONE], { others: [{ insert: [{ id: 'probe', name: probe }] }] })
+      const { title, description, icon, error } = JSON.parse(stderr.match(/^\{.*/m)[0])
+      assert.deepEqual([title, error], [{ en: 'Loop guard', zh: '循环防护' }, undefined])
+      assert.match(description.zh, /截断/)
+      assert.match(icon, /^data:image\/svg\+xml;base64,/)
+    })
+
+    test('a logPath that blocks is reported, and DSH still exits', { skip: process.platform === 'win32' }, async t => {
+      const user = new User(t, version)
+      await user.plugin(['add', releases[NEW].offline])
+      const logPath = join(user.folder, 'pipe')
+      run('mkfifo', [logPath])
+      assert.match((await complaints(user, {}, { logPath })).join(), /cannot write the event log/)
+    })
+
     test('dsh plugin add, an upgrade, and a removal that leaves the profile and its sessions whole', async t => {
       const [user, registry] = await userOf(t, version, ...whole(releases[OLD]))
       await user.plugin(['add', NAME])

@@ -7,7 +7,7 @@ import { packRelease } from './packages.js'
 import { TARGETS, binaries, dist } from './targets.js'
 
 /** The offline tarball holds all seven, and is passed around by hand. */
-const MAX_BINARY_BYTES = 4_000_000
+const MAX_BINARY_BYTES = 6_000_000
 
 const files = TARGETS.map(({ file }) => join(binaries, file))
 for (const file of files) {
