@@ -2,8 +2,10 @@
 
 import assert from 'node:assert/strict'
 import { existsSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
-import { delimiter, dirname, join } from 'node:path'
+import { delimiter, dirname, join, sep } from 'node:path'
 import { after, before, suite, test } from 'node:test'
+import { native } from '../js/native.js'
+import { root } from '../scripts/tools.js'
 import { cli, folderWith, snapshot } from './support/cli.js'
 import { Dsh, versions } from './support/dsh.js'
 import { ANSWER } from './support/texts.js'
@@ -15,7 +17,12 @@ const MANIFEST = 'profiles/headless/package.json'
 for (const version of versions) {
   suite(`doctor on DSH ${version}`, () => {
     const dsh = new Dsh(version)
-    before(() => dsh.install())
+    let created
+    before(async () => {
+      await dsh.run(['--profile', 'headless', '--dump-config'])
+      created = readFileSync(join(dsh.home, PATCH), 'utf8')
+      await dsh.install()
+    })
     after(() => dsh.remove())
 
     /** Runs `act` while the home has these files, or lacks those that are null. */
@@ -68,11 +75,13 @@ for (const version of versions) {
         [{ [`${installed}/js/host.js`]: null }, /does not load.*host\.js/],
         [{ [PATCH]: '- insert: [{ id: cot-guard, name: dsh-cot-guard }]' }, /a second time/],
         [{ [PATCH]: ours('{ maxResume: 2 }') }, /nearest valid key is maxResumes.*\n.*cordis\.patch\.yml/],
-        [{ [PATCH]: '- { id: dsh-cot-guard, config: { mode: act } }' }, /wrong place/],
+        [{ [PATCH]: '- { id: dsh-cot-guard, config: { mode: act } }' }, /"id: dsh-cot-guard" is not this plugin's id/],
         [{ [PATCH]: '- { id: cot-guard, sensitivity: high }' }, /wrong place/],
         [{ [PATCH]: Buffer.from(ours('{ phrases: [\xba\xc3] }'), 'latin1') }, /garbled/],
         [{ [PATCH]: Buffer.from(`\ufeff${ours('{}')}`, 'utf16le') }, /will not start.*UTF-16/],
-        [{ [PATCH]: `[]\n${ours('{}')}` }, /will not start.*line 2/],
+        [{ [PATCH]: `[]\n${ours('{}')}` }, /will not start.*\[\] on line 1/],
+        [{ [PATCH]: ours('{ a: [ }') }, /will not start.*line 2/],
+        [{ [PATCH]: '- { id: cot-guard, disabled: no }' }, /not cut, because of disabled/],
         [{ [PATCH]: '# Nothing.\n' }, /will not start.*list/],
         [{ [MANIFEST]: `\ufeff${manifestWith(bundles => bundles)}` }, /will not start.*BOM/],
         [{ [PATCH]: '- { id: cot-guard, disabled: true }' }, /not cut, because of disabled: true/],
@@ -82,6 +91,56 @@ for (const version of versions) {
         const { status, stdout } = await doctor(files, env)
         assert.match(stdout, expected)
         assert.deepEqual([status, stdout.match(/^FAIL .*\n +Fix: /gm).length], [1, 1], stdout)
+      }
+    })
+
+    test('settings that never reach the plugin are named, by doctor and for /cot-guard', async () => {
+      const warnings = (files, chinese = false) =>
+        withFiles(files, () => native().settingsWarnings(dsh.profileFolder + sep, chinese))
+      for (const [patch, expected, homePatch = null] of [
+        ['- { id: cot-guard, confg: { mode: observe } }', /"confg:" is misspelt/],
+        ['- { id: cot-guard, config: null, enabled: false }', /"enabled:" is misspelt or in the wrong place/],
+        ['- { id: Cot_Guard, config: { mode: observe } }', /"id: Cot_Guard" is not/],
+        ['- { id: cot-guard, name: cot-guard, config: { mode: observe } }', /skips the whole entry/],
+        ['- { name: dsh-cot-guard, config: { mode: observe } }', /has no id/],
+        ['- id: cot-guard\n- config: { maxResumes: 1 }', /has no id/],
+        [ours('{ mode: observe, maxResumes: 1 }') + ours('{ maxResumes: 2 }'), /no effect: mode\b(?!,)/],
+        [ours('{ mode: observe }'), /no effect: mode\b/, ours('{ maxResumes: 2 }')],
+        [created + ours('{ mode: observe }'), /will not start.*\[\] on line 4/],
+        ['[]', /will not start.*list/, 'mode: observe'],
+      ]) {
+        const files = { [PATCH]: patch, 'cordis.patch.yml': homePatch }
+        const [english, chinese] = [await warnings(files), await warnings(files, true)]
+        assert.deepEqual([english.length, chinese.length], [1, 1], patch)
+        assert.match(english[0], expected)
+        assert.match(chinese[0], /修复：/)
+        assert.match((await doctor(files)).stdout, expected)
+      }
+      const others = '- { id: think-budget, config: { cooldownSteps: 1 } }\n- { id: timer, confg: {} }\n'
+      for (const patch of [created, others + ours('{ maxResume: 2 }'), '- { id: cot-guard, name: dsh-cot-guard }'])
+        assert.deepEqual(await warnings({ [PATCH]: patch }), [], patch)
+    })
+
+    test("the manual's entries work in the file that DSH creates", async () => {
+      const pages = readdirSync(join(root, 'docs'), { recursive: true }).map(name => join('docs', name))
+      const entries = ['README.md', 'README.zh.md', ...pages.filter(name => name.endsWith('.md'))].flatMap(name => {
+        const page = readFileSync(join(root, name), 'utf8')
+        return [...page.matchAll(/(.*)\n\n```yaml\n(- id: [^`]+)```/g)].map(([, lead, entry]) => ({
+          name,
+          lead,
+          entry,
+        }))
+      })
+      assert.ok(entries.length >= 4)
+      for (const { name, lead, entry } of entries)
+        assert.match(lead, /`\[\]`/, `${name} must say what to do with the []: ${entry}`)
+      for (const entry of new Set(entries.map(each => each.entry))) {
+        await withFiles({ [PATCH]: created.replace('[]\n', entry) }, async () => {
+          const { status, stdout, stderr } = await dsh.run(['--profile', 'headless', '--dump-config'])
+          assert.equal(status, 0, stderr)
+          assert.ok(stdout.includes(entry.trim().split('\n').at(-1)), entry)
+          assert.equal(run().status, 0, entry)
+        })
       }
     })
 
@@ -125,7 +184,10 @@ for (const version of versions) {
         'storages/cot-anchor.json': '{ "maxPoints": 5, "anchorInjectionMode": "disable", "enableToolInject": true }',
       })
       assert.equal(status, 1)
-      assert.match(stdout, /remove dsh-repeat-guard dsh-think-budget dsh-cot-anchor\n[^]*no equivalent here: count\n/)
+      assert.match(
+        stdout,
+        /Delete dsh-repeat-guard from dsh.profile.bundles[^]*Delete the insert of file:[^]*no equivalent here: count\n/,
+      )
       const [block] = stdout.match(/^- id: cot-guard\n( .*\n)+/m)
       const lines = block
         .trim()
@@ -141,6 +203,49 @@ for (const version of versions) {
         'phrases: ["好。"]',
       ])
       assert.equal((await doctor({ [PATCH]: block })).status, 0)
+    })
+
+    test('no setting that is carried over weakens the guard, and each that is left out has its reason', async () => {
+      const { stdout } = await doctor({
+        [MANIFEST]: manifestWith(bundles => [...bundles, 'dsh-repeat-guard', 'dsh-cot-anchor', 'dsh-think-budget']),
+        [PATCH]: `- { id: dsh-cot-anchor, config: { enableSoftCut: false, enableRepeat: false, maxPoints: 99 } }
+- { id: dsh-repeat-guard, config: { fragments: [好。], threshold: 1 } }
+- { id: think-budget, config: { includeSubagents: false } }`,
+      })
+      assert.ok(stdout.includes('\n- id: cot-guard\n  config:\n    phrases: ["好。"]\n\n'), stdout)
+      assert.deepEqual(stdout.match(/(?<=Left out )\w+/g), [
+        'threshold',
+        'enableSoftCut',
+        'enableRepeat',
+        'maxPoints',
+        'includeSubagents',
+      ])
+      assert.doesNotMatch(stdout, /no equivalent/)
+    })
+
+    test('the steps that doctor prints remove every other guard', async t => {
+      const other = await new Dsh(version).install()
+      t.after(() => other.remove())
+      for (const [name, patch, module] of [
+        ['@someone/dsh-loop-guard', './b.yml'],
+        ['dsh-loop-recover', './b.yml'],
+        // Only DSH 0.2 takes a list.
+        ['toolbox', version.startsWith('0.1') ? './b.yml' : ['./a.yml', './b.yml'], 'dsh-loop-rescue'],
+      ]) {
+        const files = {
+          'package.json': JSON.stringify({ name, version: '1.0.0', dsh: { bundle: { patch } } }),
+          'a.yml': '[]',
+          'b.yml': JSON.stringify([{ insert: [{ id: `id-${name.slice(-5)}`, name: module ?? name }] }]),
+        }
+        await other.install(folderWith(t, files))
+      }
+      const check = () => cli(['doctor'], { env: { DSH_HOME: other.home } })
+      const { stdout } = check()
+      assert.match(stdout, /Also installed: dsh-loop-rescue, dsh-loop-guard, dsh-loop-recover/)
+      const removal = await other.run(stdout.match(/(?<=dsh )plugin .* remove .*/)[0].split(' '))
+      assert.equal(removal.status, 0, removal.stdout + removal.stderr)
+      writeFileSync(join(other.home, PATCH), stdout.match(/- \{ id: .*/)[0])
+      assert.equal(check().status, 0, check().stdout)
     })
   })
 }

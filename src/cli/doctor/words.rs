@@ -301,8 +301,8 @@ pub fn fix(language: Language, diagnosis: &Diagnosis, profile: &str) -> Vec<Stri
             file,
             say!(
                 language,
-                "删除这条 insert；设置写在“- id: cot-guard”的 config: 之下",
-                "remove that insert; settings go under \"- id: cot-guard\" and config:"
+                "删除这条 insert；设置写在“- id: cot-guard”的 config: 之下；没有条目时写 []",
+                "remove that insert; settings go under \"- id: cot-guard\" and config:, and a file with no entry needs a line []"
             ),
         ),
         DoesNotResolve => format!("{plugin} install"),
