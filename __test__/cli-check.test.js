@@ -47,6 +47,46 @@ test('records keep their ids, channels and prompts, in any encoding', t => {
   }
 })
 
+test('records are known by their content, from a pipe and under any name', t => {
+  const records = [
+    { id: 'fine', text: 'Fine.' },
+    { id: 'loop', text: LOOP },
+  ]
+  const forms = [
+    jsonl(...records),
+    utf16(`\r\n${jsonl(...records).replaceAll('\n', '\r\n')}`),
+    JSON.stringify(records),
+    JSON.stringify(records, null, 2),
+    records.map(record => JSON.stringify(record, null, 2)).join('\n'),
+  ]
+  const names = ['a.ndjson', 'a.json', 'a.jsonl', 'a.txt', 'a']
+  for (const input of forms) {
+    const cwd = folderWith(t, Object.fromEntries(names.map(name => [name, input])))
+    const found = cli(['check', '--json', '-', ...names], { cwd, input })
+    assert.deepEqual([found.status, found.stderr], [0, ''])
+    assert.equal(
+      found.records.map(({ id, cut }) => `${id} ${cut?.kind};`).join(''),
+      'fine undefined;loop chant;'.repeat(6),
+    )
+  }
+
+  const titled = cli(['check', '--json'], { input: `# Samples\n${jsonl(...records)}` })
+  assert.deepEqual([titled.status, titled.records.length], [1, 2])
+  const flawed = cli(['check', '--json'], { input: JSON.stringify([records[0], { id: 2 }], null, 2) })
+  assert.match(flawed.stderr, /line 6 has no string "text"/)
+  assert.match(cli(['check'], { input: logText(4, 's', []) }).stderr, /read it with scan/)
+})
+
+test('other JSON is checked as one text, and check says so', () => {
+  for (const input of [jsonl({ content: 'Fine.' }), '[{"text": "Fine."},]']) {
+    const { status, records, stderr } = cli(['check', '--json'], { input })
+    assert.deepEqual([status, records], [0, [{ id: '-', cut: null }]])
+    assert.match(stderr, /checked as one text/)
+  }
+  const quoting = cli(['check', '--json'], { input: `The record is:\n${jsonl({ text: 'Fine.' })}${LOOP}` })
+  assert.deepEqual([quoting.stderr, quoting.records.map(({ cut }) => cut.kind)], ['', ['chant']])
+})
+
 test('a bad record is named by its line, and the others are judged', t => {
   const cwd = folderWith(t, {
     'a.jsonl': `${jsonl({ id: 1, text: LOOP })}\n{"id":2,"text":\n{"id":3,"text":[65]}\n[]\n${jsonl({ id: 4, text: 'Fine.' })}`,
@@ -61,12 +101,14 @@ test('an input that is no text gets a message that names the cause', t => {
     'gbk.txt': Buffer.from('6f6b0abac3a1a3', 'hex'),
     'log.jsonl': logText(4, 's', []),
     'list.jsonl': '[\n{}\n]',
+    'log.zst': Buffer.from('28b52ffd0058', 'hex'),
     'sub/a.txt': '',
     'long.txt': Buffer.alloc(17 << 20, 'x'),
   })
   const causes = {
     'gbk.txt': /line 2 is not UTF-8/,
     'log.jsonl': /read it with scan/,
+    'log.zst': /read it with scan/,
     'list.jsonl': /one object on each line/,
     sub: /a folder/,
     missing: /no such file/,

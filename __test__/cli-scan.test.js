@@ -1,10 +1,11 @@
 // `scan` on folders of logs, and on what the real hosts write.
 
 import assert from 'node:assert/strict'
+import { spawnSync } from 'node:child_process'
 import { readFileSync, truncateSync } from 'node:fs'
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
 import { test } from 'node:test'
-import { cli, folderWith, snapshot } from './support/cli.js'
+import { BIN, cli, folderWith, snapshot } from './support/cli.js'
 import { Dsh, versions } from './support/dsh.js'
 import { logText } from './support/logs.js'
 import { ANSWER, THOUGHT, chant, prose } from './support/texts.js'
@@ -45,14 +46,24 @@ test('with no path it reads the home, worst first, with totals last', t => {
 })
 
 test('a session counts once, in its newest format', t => {
-  const cwd = folderWith(t, {
-    'a/session.jsonl': looping('old'),
-    'a/session.v10.jsonl': looping('new'),
-    'a/session.v4.jsonl': looping('old'),
-  })
+  const cwd = folderWith(t, Object.fromEntries(['', '.v10', '.v4'].map(v => [`a/session${v}.jsonl`, looping('s')])))
   for (const paths of [['.'], ['a', '.', 'a/session.v10.jsonl'], ['a/session.jsonl', 'a/session.v10.jsonl']]) {
-    assert.deepEqual(sessions(cli(['scan', '--json', ...paths], { cwd })), ['new'])
+    const { records } = cli(['scan', '--json', ...paths], { cwd })
+    assert.deepEqual(
+      records.map(({ file }) => basename(file)),
+      ['session.v10.jsonl'],
+    )
   }
+})
+
+test('the logs of different sessions in one folder are all read', t => {
+  const cwd = folderWith(t, {
+    'session.jsonl': looping('a', { version: 0 }),
+    'session.v3.jsonl': looping('b', { version: 3 }),
+    'session.v4.jsonl': looping('c'),
+    'more.ndjson': looping('d'),
+  })
+  assert.deepEqual(sessions(cli(['scan', '--json', '.'], { cwd })).toSorted(), ['a', 'b', 'c', 'd'])
 })
 
 test('what cannot be read is named, and the rest is read', t => {
@@ -129,6 +140,20 @@ test('an export is read by check, and never costs another file', t => {
     channel: 'reasoning',
     prompt: '修一下超卖',
   })
+})
+
+test('a scan that fails leaves the earlier export, and no draft', t => {
+  const cwd = folderWith(t, { 'logs/a.jsonl': looping('a'), 'more/b.jsonl': looping('b'), 'bad.jsonl': 'No log.\n' })
+  const scan = (...paths) => cli(['scan', ...paths, '--export', 'out.jsonl'], { cwd })
+  assert.match(scan('logs', 'bad.jsonl').stderr, /written to out.jsonl: 1/)
+  const before = snapshot(cwd)
+  assert.deepEqual([scan('bad.jsonl').status, scan('missing').status], [1, 1])
+  assert.match(scan('more', 'bad.jsonl').stderr, /the earlier export out.jsonl is kept/)
+  if (process.platform !== 'win32') {
+    const full = ['-c', 'ulimit -f 1; "$@"', 'sh', process.execPath, BIN, 'scan', 'more', '--export', 'out.jsonl']
+    assert.equal(spawnSync('sh', full, { cwd }).status, 1)
+  }
+  assert.deepEqual(snapshot(cwd), before)
 })
 
 test('no control character of a log reaches the terminal', t => {

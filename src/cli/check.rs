@@ -8,10 +8,11 @@ use serde_json::json;
 
 use super::args::Check;
 use super::bar;
-use super::status::Refusal;
-use super::terminal::{BOLD, Terminal, grouped, json_line, paint};
+use super::scan::is_jsonl;
+use super::status::{Refusal, Status};
+use super::terminal::{BOLD, Terminal, grouped, json_line, paint, shown};
 use crate::config::Settings;
-use crate::replay::{Batches, Fault, Sample, decoded, read_text};
+use crate::replay::{Batch, Content, Fault, Sample};
 use crate::text::one_line;
 use crate::wording::{Language, say};
 
@@ -46,29 +47,38 @@ pub fn run(args: &Check, terminal: &mut Terminal) -> Result<(), Refusal> {
 
 impl Checker<'_> {
     fn file(&mut self, path: &Path) -> Result<(), Fault> {
-        let name = path.to_string_lossy();
-        let text = if name == STDIN {
+        let (name, language) = (path.to_string_lossy(), self.terminal.language);
+        let content = if name == STDIN {
             if io::stdin().is_terminal() {
-                self.terminal.note(&reading_stdin(self.terminal.language));
+                self.terminal.note(&reading_stdin(language));
             }
-            read_text(io::stdin().lock())?
+            Content::read(io::stdin().lock(), false)?
         } else if path.is_dir() {
             // Windows would report this as a lack of permission.
             return Err(io::Error::from(io::ErrorKind::IsADirectory).into());
-        } else if name.to_lowercase().ends_with(".jsonl.zstd") {
-            return Err(Fault::IsALog);
-        } else if name.to_lowercase().ends_with(".jsonl") {
-            return self.records(path, &name);
         } else {
-            read_text(File::open(path)?)?
+            Content::read(File::open(path)?, is_jsonl(path))?
         };
-        self.judge(&Sample::reasoning(&name, text));
+        match content {
+            Content::Records(batches) => self.records(batches, path, &name)?,
+            Content::Text(text) => {
+                if starts_like_json(&text) {
+                    self.terminal.complain(Status::Ran, &read_as_text(language, &shown(path)));
+                }
+                self.judge(&Sample::reasoning(&name, text));
+            }
+        }
         Ok(())
     }
 
     /// A bad record is named, and the others are still judged.
-    fn records(&mut self, path: &Path, name: &str) -> Result<(), Fault> {
-        for batch in Batches::new(decoded(File::open(path)?)) {
+    fn records(
+        &mut self,
+        batches: impl Iterator<Item = Result<Batch, Fault>>,
+        path: &Path,
+        name: &str,
+    ) -> Result<(), Fault> {
+        for batch in batches {
             for line in batch?.lines() {
                 match Sample::parse(&line, name) {
                     _ if !self.terminal.is_open() => return Ok(()),
@@ -98,6 +108,19 @@ impl Checker<'_> {
             self.terminal.line(&format!("{id}  {what}\n{}\n", bar::explain(language, &cut)));
         }
     }
+}
+
+fn starts_like_json(text: &str) -> bool {
+    let mut marks = text.chars().filter(|c| !c.is_whitespace());
+    matches!((marks.next(), marks.next()), (Some('[' | '{'), Some('{' | '"')))
+}
+
+fn read_as_text(language: Language, path: &str) -> String {
+    say!(
+        language,
+        "{path}：看起来是 JSON，但不是带 \"text\" 字段的有效记录，因此按一整段文本检查。",
+        "{path}: this looks like JSON, but not like valid records with a \"text\", so it is checked as one text."
+    )
 }
 
 fn checked(language: Language, texts: u64, cuts: u64) -> String {

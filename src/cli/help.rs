@@ -50,12 +50,12 @@ help! {
 
     check: "对文本运行循环检测", "Run the loop detectors over texts";
     check_files:
-        "文本文件或 .jsonl 文件。省略或写 - 则读取标准输入",
-        "Text or .jsonl files. With none, or -, standard input";
+        "文本，或 JSON、JSONL 记录。省略或写 - 则读取标准输入",
+        "Texts, or records in JSON or JSONL. With none, or -, standard input";
     check_json: "每段文本输出一行 JSON", "Print a line of JSON per text";
     check_more:
-        ".jsonl 的每一行是 {{id, text, channel?, prompt?}}。\n文本文件或单行上限 {MAX_LINE_MIB} MiB。",
-        "A line of a .jsonl file is {{id, text, channel?, prompt?}}.\nA text file or a line may have up to {MAX_LINE_MIB} MiB.";
+        "一条记录是 {{id, text, channel?, prompt?}}；channel 为 reasoning、text 或 arguments。\n文本文件或单行上限 {MAX_LINE_MIB} MiB。",
+        "A record is {{id, text, channel?, prompt?}}; the channel is reasoning, text or arguments.\nA text file or a line may have up to {MAX_LINE_MIB} MiB.";
 
     doctor: "检查安装是否正常，不做任何改动", "Check the install, without changing anything";
     doctor_profile:

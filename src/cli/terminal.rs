@@ -63,6 +63,10 @@ impl Terminal {
         self.complain(Status::Failed, &message);
     }
 
+    pub fn has_failed(&self) -> bool {
+        self.status > Status::Ran
+    }
+
     pub fn worsen(&mut self, status: Status) {
         self.status = self.status.max(status);
     }

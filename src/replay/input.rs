@@ -60,13 +60,11 @@ pub fn decoded(source: impl Read) -> impl Read {
 }
 
 /// A whole text file, with the line ends that a model writes.
-pub fn read_text(source: impl Read) -> Result<String, Fault> {
-    let mut bytes = Vec::new();
-    decoded(source).take(MAX_LINE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+pub fn whole_text(bytes: &[u8]) -> Result<String, Fault> {
     if bytes.len() > MAX_LINE_BYTES {
         return Err(Fault::LongText);
     }
-    Ok(as_text(&bytes, 1)?.replace("\r\n", "\n").replace('\r', "\n"))
+    Ok(as_text(bytes, 1)?.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// `bytes`, which start on line `first_line`, if they are text.
@@ -76,14 +74,14 @@ pub fn as_text(bytes: &[u8], first_line: u64) -> Result<&str, Fault> {
     memchr(0, bytes).map_or(Ok(text), |at| Err(fault(at)))
 }
 
-fn count_lines(bytes: &[u8]) -> u64 {
+pub fn count_lines(bytes: &[u8]) -> u64 {
     memchr_iter(b'\n', bytes).count() as u64
 }
 
 /// Whole lines.
 pub struct Batch {
     pub bytes: Vec<u8>,
-    first_line: u64,
+    pub first_line: u64,
 }
 
 pub struct Line<'a> {
@@ -191,13 +189,13 @@ mod tests {
     fn an_endless_line_is_refused_after_the_lines_before_it() {
         let found = lengths(b"ab\n".chain(io::repeat(b'x')));
         assert!(matches!(found[..], [Ok((1, 2)), Err(Fault::LongLine { line: 2 })]));
-        assert!(matches!(read_text(io::repeat(b'x')), Err(Fault::LongText)));
+        assert!(matches!(whole_text(&vec![b'x'; MAX_LINE_BYTES + 1]), Err(Fault::LongText)));
     }
 
     #[test]
     fn another_encoding_is_refused_with_its_line() {
         let gbk = b"one\n\xba\xc3\xa1\xa3\n";
-        assert!(matches!(read_text(&gbk[..]), Err(Fault::NotText { line: 2 })));
-        assert!(matches!(read_text(&b"o\0k\0"[..]), Err(Fault::NotText { line: 1 })));
+        assert!(matches!(whole_text(gbk), Err(Fault::NotText { line: 2 })));
+        assert!(matches!(whole_text(b"o\0k\0"), Err(Fault::NotText { line: 1 })));
     }
 }

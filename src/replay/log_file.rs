@@ -33,6 +33,13 @@ pub fn open<'a>(
     }))
 }
 
+/// The id in a log's header.
+pub fn session_id(path: &Path) -> Option<String> {
+    let first = open(path, &AtomicU64::new(0)).ok()?.next()?.ok()?;
+    let header: serde_json::Value = serde_json::from_slice(first.lines().next()?.bytes).ok()?;
+    header["id"].as_str().map(str::to_owned)
+}
+
 struct Counted<'a>(File, &'a AtomicU64);
 
 impl Read for Counted<'_> {

@@ -8,6 +8,7 @@
 
 mod ahead;
 mod attempt;
+mod content;
 mod deltas;
 mod finding;
 mod input;
@@ -20,7 +21,9 @@ mod sample;
 #[cfg(test)]
 mod tests;
 
+pub use content::Content;
 pub use finding::{Excess, Finding, Kind};
-pub use input::{Batches, Fault, MAX_LINE_MIB, decoded, read_text};
+pub use input::{Batch, Fault, MAX_LINE_MIB};
+pub use log_file::session_id;
 pub use replayer::{Passage, Replayed, Replayer};
 pub use sample::Sample;

@@ -1,11 +1,12 @@
 //! `--export`: blocks as the JSONL that `check` reads.
 
-use std::fs::{File, OpenOptions};
+use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard};
+use std::sync::Mutex;
 
 use serde::Serialize;
+use tempfile::TempPath;
 
 use super::find::format_of;
 use super::words;
@@ -18,11 +19,15 @@ use crate::wording::Language;
 
 /// Starts every record, so that an earlier export can be told from a file that must not be lost.
 const SOURCE: &str = "dsh-cot-guard scan";
+const POISONED: &str = "a reader's panic ends the scan";
 
 pub struct Export {
     path: PathBuf,
     /// Every block, rather than those of findings.
     all: bool,
+    /// The file that is written, and the real path that it gets once it is whole. A pipe or a
+    /// device has none, and is written directly.
+    draft: Option<(TempPath, PathBuf)>,
     sink: Mutex<Sink>,
 }
 
@@ -47,15 +52,18 @@ pub fn check_target(path: &Path, home: &Home, language: Language) -> Result<(), 
     let among_sessions = folder
         .zip(home.sessions().canonicalize().ok())
         .is_some_and(|(folder, sessions)| folder.starts_with(sessions));
-    let holds_data = path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
     let message = if among_sessions || format_of(path).is_some() {
         words::export_to_session(language, &shown(path))
-    } else if holds_data && !is_export(path) {
+    } else if holds_data(path) && !is_export(path) {
         words::export_over_file(language, &shown(path))
     } else {
         return Ok(());
     };
     Err(Refusal(Status::WrongCall, message))
+}
+
+fn holds_data(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0)
 }
 
 fn is_export(path: &Path) -> bool {
@@ -66,25 +74,30 @@ fn is_export(path: &Path) -> bool {
 }
 
 impl Export {
-    pub(in crate::cli) fn create(
-        path: &Path,
-        all: bool,
-        language: Language,
-    ) -> Result<Self, Refusal> {
-        let mut options = OpenOptions::new();
-        // As private as the logs that it comes from.
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        let file = options.write(true).create(true).truncate(true).open(path).map_err(|error| {
-            Refusal(Status::Failed, words::export_failed(language, &shown(path), &error))
-        })?;
+    pub fn create(path: &Path, all: bool) -> io::Result<Self> {
+        let existing = match File::options().append(true).open(path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+            opened => Some(opened?),
+        };
+        let (file, draft) = match existing {
+            Some(device) if !path.is_file() => (device, None),
+            _ => {
+                let real = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+                // Only its owner can read it, as with the logs that it comes from.
+                let draft = tempfile::Builder::new()
+                    .prefix("cot-guard-export-")
+                    .tempfile_in(real.parent().unwrap_or(&real));
+                let (file, draft) = draft?.into_parts();
+                (file, Some((draft, real)))
+            }
+        };
         let sink = Sink { file: BufWriter::new(file), blocks: 0, outcome: Ok(()) };
-        Ok(Self { path: path.to_owned(), all, sink: Mutex::new(sink) })
+        Ok(Self { path: path.to_owned(), all, draft, sink: Mutex::new(sink) })
     }
 
     pub fn write(&self, passage: &Passage) {
         let Passage { session, turn, step, channel, text, prompt, is_finding } = *passage;
-        let mut sink = self.sink();
+        let mut sink = self.sink.lock().expect(POISONED);
         if (self.all || is_finding) && sink.outcome.is_ok() {
             sink.blocks += 1;
             let id = format!("{session}/{turn}.{step}#{}", sink.blocks);
@@ -93,17 +106,29 @@ impl Export {
         }
     }
 
-    pub fn finish(&self, terminal: &mut Terminal) {
-        let (language, path, mut sink) = (terminal.language, shown(&self.path), self.sink());
-        match std::mem::replace(&mut sink.outcome, Ok(())).and_then(|()| sink.file.flush()) {
-            Ok(()) => terminal.note(&words::exported(language, &path, sink.blocks)),
+    /// A scan that could not read all its logs leaves an earlier export as it is.
+    pub fn finish(self, read_all: bool, terminal: &mut Terminal) {
+        let (language, path) = (terminal.language, shown(&self.path));
+        if !read_all && holds_data(&self.path) {
+            return terminal.complain(Status::Failed, &words::export_kept(language, &path));
+        }
+        match self.save() {
+            Ok(blocks) => terminal.note(&words::exported(language, &path, blocks)),
             Err(error) => {
                 terminal.complain(Status::Failed, &words::export_failed(language, &path, &error))
             }
         }
     }
 
-    fn sink(&self) -> MutexGuard<'_, Sink> {
-        self.sink.lock().expect("a reader's panic ends the scan")
+    fn save(self) -> io::Result<u64> {
+        let Sink { file, blocks, outcome } = self.sink.into_inner().expect(POISONED);
+        outcome?;
+        let file = file.into_inner()?;
+        if let Some((draft, real)) = self.draft {
+            file.sync_all()?;
+            drop(file);
+            draft.persist(real)?;
+        }
+        Ok(blocks)
     }
 }

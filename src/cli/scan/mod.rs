@@ -15,7 +15,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use export::Export;
-pub use find::{find_logs, format_of};
+pub use find::{find_logs, format_of, is_jsonl};
 
 use super::args::Scan;
 use super::faults;
@@ -55,15 +55,12 @@ pub fn run(args: &Scan, terminal: &mut Terminal) -> Result<(), Refusal> {
             terminal.fault(path, fault);
         }
     }
-    if logs.is_empty() {
-        if args.paths.is_empty() || missed.is_empty() {
-            let places = roots.iter().map(|root| shown(root)).collect::<Vec<_>>().join(", ");
-            terminal.note(&words::no_logs(language, &places));
-        }
-        return Ok(());
-    }
 
-    let export = args.export.as_ref().map(|file| Export::create(file, args.all, language));
+    let export = args.export.as_ref().map(|file| {
+        Export::create(file, args.all).map_err(|error| {
+            Refusal(Status::Failed, words::export_failed(language, &shown(file), &error))
+        })
+    });
     let (job, outcomes) = replay_all(logs, &settings, export.transpose()?, terminal)?;
     let mut sessions: Vec<(PathBuf, Replayed)> = Vec::new();
     for (log, outcome) in job.logs.iter().zip(outcomes) {
@@ -77,9 +74,17 @@ pub fn run(args: &Scan, terminal: &mut Terminal) -> Result<(), Refusal> {
             Err(fault) => terminal.fault(&log.path, &fault),
         }
     }
+    let read_all = !terminal.has_failed();
+    if sessions.is_empty() {
+        if read_all {
+            let places = roots.iter().map(|root| shown(root)).collect::<Vec<_>>().join(", ");
+            terminal.note(&words::no_logs(language, &places));
+        }
+        return Ok(());
+    }
     report::print(&sessions, args.json, terminal);
-    if let Some(export) = &job.export {
-        export.finish(terminal);
+    if let Some(export) = job.export {
+        export.finish(read_all, terminal);
     }
     Ok(())
 }
@@ -90,7 +95,7 @@ fn replay_all(
     settings: &Settings,
     export: Option<Export>,
     terminal: &Terminal,
-) -> Result<(Arc<Job>, Vec<Outcome>), Refusal> {
+) -> Result<(Job, Vec<Outcome>), Refusal> {
     // One reader keeps an export in the order of the logs.
     let readers = if export.is_some() { 1 } else { READERS.min(logs.len()) };
     let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
@@ -114,6 +119,7 @@ fn replay_all(
     let joined = joined.unwrap_or_else(|error| resume_unwind(error.into_panic()));
     let mut outcomes: Vec<_> = joined.into_iter().flatten().collect();
     outcomes.sort_by_key(|&(at, _)| at);
+    let job = Arc::into_inner(job).expect("the readers have ended");
     Ok((job, outcomes.into_iter().map(|(_, outcome)| outcome).collect()))
 }
 

@@ -152,6 +152,14 @@ pub fn export_over_file(language: Language, path: &str) -> String {
     )
 }
 
+pub fn export_kept(language: Language, path: &str) -> String {
+    say!(
+        language,
+        "有日志未能读取，因此保留了先前的导出 {path}。要导出其余部分，请换一个名称，或先删除它。",
+        "not all logs could be read, so the earlier export {path} is kept. To export the rest, choose another name, or delete it first."
+    )
+}
+
 pub fn export_failed(language: Language, path: &str, error: &io::Error) -> String {
     let error = faults::io(language, error);
     say!(language, "无法写入 {path}：{error}。", "cannot write {path}: {error}.")
