@@ -78,11 +78,12 @@ test('records are known by their content, from a pipe and under any name', t => 
 })
 
 test('other JSON is checked as one text, and check says so', () => {
-  for (const input of [jsonl({ content: 'Fine.' }), '[{"text": "Fine."},]']) {
+  for (const input of [jsonl({ content: 'Fine.' }), '[{"text": "Fine."},]', '```json\n{"text": "Fine."}\n```']) {
     const { status, records, stderr } = cli(['check', '--json'], { input })
     assert.deepEqual([status, records], [0, [{ id: '-', cut: null }]])
     assert.match(stderr, /checked as one text/)
   }
+  assert.match(cli(['check'], { input: '' }).stderr, /empty/)
   const quoting = cli(['check', '--json'], { input: `The record is:\n${jsonl({ text: 'Fine.' })}${LOOP}` })
   assert.deepEqual([quoting.stderr, quoting.records.map(({ cut }) => cut.kind)], ['', ['chant']])
 })

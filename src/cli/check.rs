@@ -36,7 +36,7 @@ pub fn run(args: &Check, terminal: &mut Terminal) -> Result<(), Refusal> {
         }
     }
     let Checker { terminal, texts, cuts, .. } = checker;
-    if !args.json && texts > 0 {
+    if !args.json && (texts > 0 || !terminal.has_failed()) {
         if cuts > 0 {
             terminal.line(&bar::legend(terminal.language));
         }
@@ -62,7 +62,9 @@ impl Checker<'_> {
         match content {
             Content::Records(batches) => self.records(batches, path, &name)?,
             Content::Text(text) => {
-                if starts_like_json(&text) {
+                if text.is_empty() {
+                    self.terminal.complain(Status::Ran, &empty(language, &shown(path)));
+                } else if starts_like_json(&text) {
                     self.terminal.complain(Status::Ran, &read_as_text(language, &shown(path)));
                 }
                 self.judge(&Sample::reasoning(&name, text));
@@ -110,9 +112,20 @@ impl Checker<'_> {
     }
 }
 
+/// Below any code fence and comments.
 fn starts_like_json(text: &str) -> bool {
-    let mut marks = text.chars().filter(|c| !c.is_whitespace());
+    let is_preamble = |line: &&str| line.trim().is_empty() || line.starts_with(['`', '#', '/']);
+    let mut marks =
+        text.lines().skip_while(is_preamble).flat_map(str::chars).filter(|c| !c.is_whitespace());
     matches!((marks.next(), marks.next()), (Some('[' | '{'), Some('{' | '"')))
+}
+
+fn empty(language: Language, path: &str) -> String {
+    say!(
+        language,
+        "{path}：内容为空，没有可检查的文本。",
+        "{path}: this is empty, so there is nothing to check."
+    )
 }
 
 fn read_as_text(language: Language, path: &str) -> String {
