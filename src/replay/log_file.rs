@@ -3,11 +3,11 @@
 use std::error::Error;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, ErrorKind, Read};
+use std::iter::successors;
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
-use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
+use structured_zstd::decoding::{ContentChecksum, FrameDecoder, StreamingDecoder};
 
 use super::input::{Batches, Fault, decoded};
 
@@ -27,7 +27,9 @@ pub fn open<'a>(
     }
     let compressed = start.iter().zip(ZSTD_MAGIC).all(|(a, b)| a == b);
     Ok(Batches::new(if compressed {
-        Box::new(Frames { source: file, decoder: FrameDecoder::new() })
+        let mut frames = StreamingDecoder::new(file);
+        frames.decoder_mut().set_content_checksum(ContentChecksum::Verify);
+        Box::new(Frames(frames))
     } else {
         Box::new(decoded(file))
     }))
@@ -50,43 +52,16 @@ impl Read for Counted<'_> {
     }
 }
 
-/// DSH appends a zstd frame at every flush, and ruzstd's own reader stops after the first.
-struct Frames<R> {
-    source: R,
-    decoder: FrameDecoder,
-}
+/// Gives a decoder's errors the kinds by which a torn frame is told from a damaged one.
+struct Frames<R: Read>(StreamingDecoder<R, FrameDecoder>);
 
-impl<R: BufRead> Read for Frames<R> {
+impl<R: Read> Read for Frames<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let Self { source, decoder } = self;
-        while decoder.can_collect() == 0 {
-            if !decoder.is_finished() {
-                let block = BlockDecodingStrategy::UptoBlocks(1);
-                decoder.decode_blocks(&mut *source, block).map_err(as_io_error)?;
-                continue;
-            }
-            let stored = decoder.get_checksum_from_data();
-            if stored.is_some() && stored != decoder.get_calculated_checksum() {
-                return Err(ErrorKind::InvalidData.into());
-            }
-            if source.fill_buf()?.is_empty() {
-                return Ok(0);
-            }
-            match decoder.reset(&mut *source) {
-                Err(FrameDecoderError::ReadFrameHeaderError(ReadFrameHeaderError::SkipFrame {
-                    length,
-                    ..
-                })) => drop(io::copy(&mut source.take(length.into()), &mut io::sink())?),
-                started => started.map_err(as_io_error)?,
-            }
-        }
-        decoder.read(buffer)
+        self.0.read(buffer).map_err(|error| {
+            let Some(wrapped) = error.get_ref() else { return error };
+            let mut causes = successors(Some(wrapped as &dyn Error), |&cause| cause.source());
+            let failed_read = causes.find_map(|cause| cause.downcast_ref::<io::Error>());
+            io::Error::new(failed_read.map_or(ErrorKind::InvalidData, io::Error::kind), error)
+        })
     }
-}
-
-/// Keeps the kind of a failed read, by which a torn frame is told from a damaged one.
-fn as_io_error(error: FrameDecoderError) -> io::Error {
-    let mut causes = std::iter::successors(Some(&error as &dyn Error), |&error| error.source());
-    let failed_read = causes.find_map(|cause| cause.downcast_ref::<io::Error>());
-    io::Error::new(failed_read.map_or(ErrorKind::InvalidData, io::Error::kind), error)
 }

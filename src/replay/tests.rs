@@ -3,9 +3,9 @@ use std::io::Write;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use ruzstd::encoding::CompressionLevel::Fastest;
-use ruzstd::encoding::compress_to_vec;
 use serde_json::{Value, json};
+use structured_zstd::encoding::CompressionLevel::Fastest;
+use structured_zstd::encoding::compress_to_vec;
 
 use super::*;
 use crate::agent::{Cause, Rung, Stop};
