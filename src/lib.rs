@@ -17,6 +17,7 @@ mod cli;
 mod config;
 mod event_log;
 mod guard;
+mod pattern;
 mod progress;
 mod replay;
 mod text;

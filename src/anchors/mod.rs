@@ -1,42 +1,35 @@
 //! Anchors: the findings that a model established in its reasoning, picked out by rule.
 //!
-//! `findings` walks the `sentences` of a text and reads each as `terms`, marked with their `cues`.
-//! `claim` and `strength` judge one sentence, and the `ledger` drops what later ones take back. The
-//! [`Pool`] picks among the rest, leaving out repeats (`gist`) and copies (`tool_text`).
-//! Every rule errs towards silence, since a wrong anchor is read as a fact.
+//! A thought is split into [`sentences`]. [`finding`] judges each by its [`cues`], and the
+//! [`ledger`] drops what later ones take back. The [`Pool`] hands over the rest, leaving out repeats
+//! and copies of [`tool_text`]. Every rule errs towards silence, as a wrong anchor is read as a fact.
 
-mod claim;
-mod clauses;
 mod cues;
-mod findings;
-mod frame;
-mod gist;
+mod finding;
 mod ledger;
 mod sentences;
-mod strength;
-mod terms;
 #[cfg(test)]
 mod tests;
-mod tokens;
 mod tool_text;
+mod words;
 
-use std::cmp::Reverse;
+use std::collections::VecDeque;
 
-use self::claim::Claim;
-use self::findings::findings;
-use self::gist::Gist;
-use self::strength::Strength;
+use self::cues::{ANNOUNCES, EXPLAINS_LAST, OPENER, OPENS_DRAFT};
+use self::finding::{Finding, Kind};
+use self::ledger::Ledger;
+use self::sentences::{Sentence, sentences};
 use self::tool_text::ToolText;
 use crate::config::Settings;
 
-/// Anchors in one turn, 44 KB of gists. A turn that has had as many gets no more, as it could not
-/// be kept from hearing one twice.
-const MAX_SAID: usize = 512;
+/// Findings that are remembered so as not to give them twice.
+const MAX_KNOWN: usize = 256;
 
-/// What one turn has already said, and what its tools returned.
+/// One turn's findings, and what its tools returned.
 #[derive(Default)]
 pub struct Pool {
-    said: Vec<Gist>,
+    ledger: Ledger,
+    known: VecDeque<Finding>,
     tool_text: ToolText,
 }
 
@@ -48,54 +41,71 @@ impl Pool {
 
     /// The new findings of `reasoning`, in the order written.
     pub fn take(&mut self, reasoning: &str, settings: &Settings) -> Vec<String> {
-        let least = settings.min_reasoning_chars as usize;
-        if reasoning.chars().take(least).count() < least {
-            return Vec::new();
-        }
-        self.admit(
-            findings(reasoning, Strength::Observed, settings.max_anchor_chars as usize),
-            settings,
-            Strength::Explained,
-        )
+        self.read(reasoning, true, settings)
     }
 
     /// The new findings of a model's `answer` that lists one per line. They need no cue, as the
     /// model was asked for nothing else.
     pub fn take_written(&mut self, answer: &str, settings: &Settings) -> Vec<String> {
-        self.admit(
-            findings(answer, Strength::Stated, settings.max_anchor_chars as usize),
-            settings,
-            Strength::Stated,
-        )
+        self.read(&answer.replace('\n', "\n\n"), false, settings)
     }
 
     /// The turn's findings that still stand, newest first, for when its reasoning is lost.
     /// `reasoning` is the latest thought, which `take` has not been given.
     pub fn recall(&mut self, reasoning: &str, settings: &Settings) -> Vec<String> {
-        self.take(reasoning, settings)
+        self.read(reasoning, true, settings);
+        let newest = self.ledger.standing.iter().rev().take(settings.max_anchors as usize);
+        newest.map(|(_, finding)| finding.line.clone()).collect()
     }
 
-    /// Picks the strongest claims, and among equals the latest, which had the most evidence. A
-    /// claim weaker than `enough` is picked only when there is nothing else, as it seldom earns its
-    /// tokens.
-    fn admit(&mut self, claims: Vec<Claim>, settings: &Settings, enough: Strength) -> Vec<String> {
-        let room = (settings.max_anchors as usize).min(MAX_SAID - self.said.len());
-        let mut ranked: Vec<_> = claims.iter().enumerate().collect();
-        ranked.sort_by_key(|&(position, claim)| Reverse((claim.strength, position)));
-        let mut picked = Vec::new();
-        for (position, claim) in ranked {
-            if picked.len() == room || claim.strength < enough && !picked.is_empty() {
-                break;
+    /// Notes the findings of `text`, and returns the last few that are new and stand at its end.
+    fn read(&mut self, text: &str, needs_cue: bool, settings: &Settings) -> Vec<String> {
+        let least = settings.min_reasoning_chars as usize;
+        let long_enough = !needs_cue || text.chars().take(least).count() == least;
+        let start = self.ledger.position;
+        let max_chars = settings.max_anchor_chars as usize;
+        let (mut list_is_tentative, mut announced, mut previous) = (false, false, "");
+        for Sentence { text, in_list } in &sentences(text) {
+            self.ledger.revise(text);
+            let introduces = text.ends_with([':', '：']);
+            if !in_list {
+                list_is_tentative = introduces && OPENS_DRAFT.is_match(text.as_bytes());
             }
-            if !self.said.iter().any(|earlier| claim.gist.repeats(earlier))
-                && let Some(line) = claim.line()
-                && !self.tool_text.is_source_of(&line)
-            {
-                self.said.push(claim.gist);
-                picked.push((position, line));
+            let opened = after(&OPENER, text);
+            let statement = after(&OPENER, after(&ANNOUNCES, opened));
+            let announces = ANNOUNCES.is_match(opened.as_bytes());
+            let unless_cued = if needs_cue {
+                (announced || announces).then_some(Kind::Cause)
+            } else {
+                Some(Kind::Fact)
+            };
+            let finding = if !long_enough || *in_list && list_is_tentative {
+                None
+            } else if EXPLAINS_LAST.is_match(statement.as_bytes()) {
+                let space = if previous.ends_with('。') { "" } else { " " };
+                Finding::of(&[previous, statement].join(space), max_chars, None)
+            } else {
+                Finding::of(statement, max_chars, unless_cued.filter(|_| !introduces))
+            };
+            if let Some(finding) = finding.filter(|it| !self.tool_text.is_source_of(&it.line)) {
+                self.ledger.add(finding);
+            }
+            (announced, previous) = (announces && statement.is_empty(), statement);
+        }
+
+        let mut new = Vec::new();
+        for (_, finding) in self.ledger.standing.iter().filter(|(position, _)| *position > start) {
+            if !self.known.iter().any(|earlier| finding.repeats(earlier)) {
+                self.known.truncate(MAX_KNOWN - 1);
+                self.known.push_front(finding.clone());
+                new.push(finding.line.clone());
             }
         }
-        picked.sort();
-        picked.into_iter().map(|(_, line)| line).collect()
+        new.split_off(new.len().saturating_sub(settings.max_anchors as usize))
     }
+}
+
+/// `text` without the `prefix` that it starts with.
+fn after<'a>(prefix: &regex::bytes::Regex, text: &'a str) -> &'a str {
+    &text[prefix.find(text.as_bytes()).map_or(0, |found| found.end())..]
 }

@@ -1,18 +1,6 @@
-//! What the guard guesses from words. The patterns ignore case and white space.
+//! What the guard guesses from words.
 
-use std::sync::LazyLock;
-
-use regex::bytes::{Regex, RegexBuilder};
-
-macro_rules! patterns {
-    ($($(#[$doc:meta])* $name:ident = $pattern:expr;)*) => {$(
-        $(#[$doc])*
-        pub static $name: LazyLock<Regex> = LazyLock::new(|| {
-            let pattern = concat!("(?ix)", $pattern);
-            RegexBuilder::new(pattern).unicode(false).build().expect("the pattern is valid")
-        });
-    )*};
-}
+use crate::pattern::patterns;
 
 // In results.
 patterns! {
