@@ -2,11 +2,9 @@
 //! was asked, so a message that is misread costs some delay and never the guard.
 
 use super::excerpt::{last_bytes, opens_with};
-use super::judge::Suspect;
 use super::pseudo_call::Topics;
-use super::register::Register;
 use super::request::{Counted, Reach, Request};
-use super::{Shape, numbers};
+use super::{Loop, Shape, numbers};
 
 /// Bytes read from each end of a message. A request comes before or after what was pasted.
 const ENDS: usize = 1500;
@@ -39,6 +37,9 @@ pub struct Allowance {
     /// Of a grid: "40x40".
     cells: usize,
     topics: Topics,
+    /// A cut in this turn may have been of what the user wanted, so the same may come again.
+    pub(super) rows_granted: bool,
+    pub(super) call_granted: bool,
 }
 
 impl Allowance {
@@ -46,7 +47,7 @@ impl Allowance {
         let (head, rest) = prompt.split_at(prompt.floor_char_boundary(ENDS));
         let end = last_bytes(rest, ENDS);
         let seam = if end.len() < rest.len() { "\n" } else { "" };
-        let text = [head, seam, end, " "].concat().to_ascii_lowercase();
+        let text = [head, seam, end, " "].concat().to_lowercase();
         let mut allowance = Self { topics: Topics::of(&text), ..Self::default() };
 
         let mut counts = Vec::new();
@@ -57,7 +58,9 @@ impl Allowance {
                 allowance.cells = allowance.cells.max(rows * count);
             }
             rows = count;
-            if let Some(counted) = Counted::between(before, after).filter(|_| count >= FEWEST) {
+            if let Some(counted) =
+                Counted::between(before, count, after).filter(|_| count >= FEWEST)
+            {
                 counts.push((counted, count, text.len() - after.len()));
             }
         }
@@ -80,26 +83,31 @@ impl Allowance {
     }
 
     /// `cut` may have been wanted, so the next try may repeat in the same way.
-    pub fn grant_second_try(&mut self, _cut: &super::Loop) {}
+    pub fn grant_second_try(&mut self, cut: &Loop) {
+        let granted = match cut.shape {
+            Shape::PseudoCall => &mut self.call_granted,
+            _ => &mut self.rows_granted,
+        };
+        *granted |= cut.may_be_wanted;
+    }
 
     pub(super) fn topics(&self) -> Topics {
         self.topics
     }
 
-    /// Bytes of this stretch, at the end of `text`, that the user asked for.
-    pub(super) fn bytes(&self, suspect: &Suspect, register: Register, text: &str) -> usize {
+    /// Bytes that the user asked for of the loop that ends `text`, whose rounds are `unit` bytes.
+    pub(super) fn bytes(&self, shape: Shape, unit: usize, is_rows: bool, text: &str) -> usize {
         // A list of fifty ideas is no licence to give the same one fifty times.
-        let items =
-            register > Register::Prose || matches!(suspect.shape, Shape::Counter | Shape::Flood);
+        let items = is_rows || matches!(shape, Shape::Counter | Shape::Flood);
         let needed = if items { Reach::Items } else { Reach::Copies };
         let covers = |request: &&Request| request.reach >= needed || request.names(text);
         let count = self.requests.iter().filter(covers).map(|request| request.count).max();
-        let least = match suspect.shape {
+        let least = match shape {
             Shape::Counter => 0,
             Shape::Flood => LEAST_RUN,
             _ => LEAST_COPY,
         };
         let cells = if items { self.cells } else { 0 };
-        (count.unwrap_or(0) * suspect.unit.max(least)).max(cells * CELL) * SLACK_PERCENT / 100
+        (count.unwrap_or(0) * unit.max(least)).max(cells * CELL) * SLACK_PERCENT / 100
     }
 }

@@ -12,6 +12,8 @@ pub enum Kind {
     Numeral,
     Space,
     Symbol,
+    /// A symbol that is at home in code and tables, and rare in sentences.
+    Operator,
     /// Ends a clause.
     Pause,
     /// Ends a sentence.
@@ -30,6 +32,7 @@ const ASCII: [Kind; 128] = {
             b',' | b';' => Kind::Pause,
             b'.' | b'!' | b'?' => Kind::Stop,
             b'\n' => Kind::Newline,
+            b'{' | b'}' | b'[' | b']' | b'<' | b'>' | b'=' | b'|' | b'\\' => Kind::Operator,
             _ => Kind::Symbol,
         };
         byte += 1;
@@ -69,6 +72,8 @@ const NUMERAL_SLOTS: [(char, u16); 256] = {
 };
 
 impl Kind {
+    pub const COUNT: usize = Self::Newline as usize + 1;
+
     #[inline]
     pub fn of(c: char) -> Self {
         if c.is_ascii() {
@@ -81,6 +86,7 @@ impl Kind {
         match c {
             '，' | '、' | '；' => Self::Pause,
             '。' | '！' | '？' | '…' => Self::Stop,
+            '０'..='９' => Self::Digit,
             '\u{a0}' | '\u{3000}' => Self::Space,
             '\u{c0}'..='\u{1fff}' if c != '×' && c != '÷' => Self::Letter,
             '\u{20000}'.. => Self::Ideograph,
@@ -107,14 +113,16 @@ pub struct Figure {
     /// What tens, hundreds and so on have already closed.
     closed: u32,
     digits: u32,
-    in_digits: bool,
 }
 
 impl Figure {
     /// Takes a character whose kind is a number.
     #[inline]
     pub fn push(&mut self, c: char) {
-        let value = c.to_digit(10).unwrap_or_else(|| NUMERAL_SLOTS[c as usize % 256].1.into());
+        let value = match c {
+            '0'..='9' | '０'..='９' => c as u32 % 16,
+            _ => NUMERAL_SLOTS[c as usize % 256].1.into(),
+        };
         if value < 10 {
             self.digits = self.digits.wrapping_mul(10).wrapping_add(value);
         } else if self.closed < value {
@@ -123,11 +131,6 @@ impl Figure {
             let part = std::mem::take(&mut self.digits).max(1).wrapping_mul(value);
             self.closed = self.closed.wrapping_add(part);
         }
-        self.in_digits = c.is_ascii();
-    }
-
-    pub fn in_digits(self) -> bool {
-        self.in_digits
     }
 
     pub fn value(self) -> u32 {

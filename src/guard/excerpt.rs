@@ -36,8 +36,12 @@ pub fn has_open_quote(line: &str) -> bool {
     open.is_some()
 }
 
+pub fn phrases(text: &str) -> impl DoubleEndedIterator<Item = &str> {
+    text.split_inclusive(|c| Kind::of(c).ends_phrase())
+}
+
 /// Each run of letters and digits, and each ideograph.
-pub fn words(mut text: &str) -> impl Iterator<Item = &str> {
+pub fn words(mut text: &str) -> impl Iterator<Item = &str> + Clone {
     let spelt = |c| matches!(Kind::of(c), Kind::Letter | Kind::Digit);
     std::iter::from_fn(move || {
         let rest = text.trim_start_matches(|c| !spelt(c) && !Kind::of(c).is_word());

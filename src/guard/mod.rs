@@ -1,36 +1,40 @@
-//! The loop detectors: text in, a verdict out. `docs/detection.md` explains the method.
+//! The loop detector: text in, a verdict out. `docs/detection.md` explains the method.
 //!
-//! [`index`] reads the text and says what is new in it; each of the [`shapes`] turns that into a
-//! suspect; the [`judge`] weighs the suspect by its [`register`] and the user's [`allowance`].
+//! [`signals`] measure what is new in the text, the fitted [`model`] scores them, and
+//! [`repetition`] adds up the scores. [`sample`] and [`onset`] then describe the loop, and the
+//! user's [`allowance`] may spare it. [`pseudo_call`], [`opt_in`] and [`fillers`] go by rules.
 
 mod allowance;
-mod census;
+pub mod arguments;
 mod character;
+mod cycle;
 mod excerpt;
 mod fences;
-mod index;
-mod judge;
+mod fillers;
+mod memory;
+pub mod model;
 mod numbers;
 mod onset;
 mod opt_in;
 mod pseudo_call;
-mod register;
+mod repetition;
 mod request;
-mod shapes;
-mod stretch;
-mod stride;
+mod sample;
+pub mod signals;
 #[cfg(test)]
 mod tests;
+pub mod tokens;
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 pub use self::allowance::Allowance;
-use self::index::{Index, STRIDE};
-use self::judge::{Adjourned, End, Judge};
+use self::arguments::Unescaped;
+pub use self::fillers::without_fillers;
+use self::model::Model;
 use self::opt_in::OptIn;
-use self::shapes::Watcher;
+use self::repetition::Repetition;
 use crate::config::Settings;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -68,6 +72,14 @@ impl Shape {
             Self::Phrases => "phrases",
         }
     }
+
+    fn is_enabled(self, settings: &Settings) -> bool {
+        match self {
+            Self::Churn => settings.enable_churn,
+            Self::Counter => settings.enable_number_runaway,
+            _ => settings.enable_repeat,
+        }
+    }
 }
 
 /// A verdict. Both offsets are in bytes, on character boundaries, and `keep <= at`.
@@ -85,7 +97,29 @@ pub struct Loop {
 
 /// What a verdict rests on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Basis {}
+pub enum Basis {
+    /// The text ends in exact copies of one passage, of this many characters each.
+    Copies {
+        copies: usize,
+        characters: usize,
+    },
+    /// Since the onset. The percentage is of the latest runs of three tokens.
+    LittleNew {
+        characters: usize,
+        percent_new: usize,
+        numbers_aside: bool,
+    },
+    /// A path in a call's arguments.
+    Path {
+        characters: usize,
+    },
+    #[default]
+    Call,
+    Listed {
+        lines: u32,
+    },
+    TurnedBack,
+}
 
 /// The verdicts on a block that has ended, by how its reply turns out to end.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -94,107 +128,86 @@ pub struct Endings {
     pub out_of_tokens: Option<Loop>,
 }
 
-/// A finished thought without its short chants, if it has any.
-pub fn without_fillers(_thought: &str) -> Option<String> {
-    None
-}
-
 impl Loop {
-    fn new(shape: Shape, at: usize, keep: usize) -> Self {
-        Self { shape, at, keep, may_be_wanted: false, basis: Basis {} }
+    fn new(shape: Shape, at: usize, keep: usize, basis: Basis) -> Self {
+        Self { shape, at, keep, may_be_wanted: false, basis }
     }
 }
 
-/// Bytes under which a block holds no loop, so that short blocks never pay for an index.
-const SHORTEST: usize = 2 * STRIDE;
-
-/// Watches one block of reasoning or text. The verdict is the same however the block is chunked.
+/// Watches one block. The verdict is the same however the block is chunked.
 pub struct Detector {
     settings: Arc<Settings>,
-    judge: Judge,
+    channel: Channel,
+    repetition: Repetition,
     opt_in: Option<OptIn>,
-    watch: Option<Box<Watch>>,
-    /// Bytes that the index has read.
-    read: usize,
-}
-
-struct Watch {
-    index: Index,
-    watchers: Vec<(Box<dyn Watcher>, Adjourned)>,
+    arguments: Unescaped,
 }
 
 impl Detector {
     pub fn new(settings: &Arc<Settings>, channel: Channel, allowance: &Allowance) -> Self {
+        Self::with_model(settings, channel, allowance, None)
+    }
+
+    /// With another model than the compiled-in one, which is how a fit is cross-validated.
+    pub fn with_model(
+        settings: &Arc<Settings>,
+        channel: Channel,
+        allowance: &Allowance,
+        model: Option<&'static Model>,
+    ) -> Self {
         Self {
             settings: Arc::clone(settings),
-            judge: Judge::new(settings.sensitivity, channel, allowance),
+            channel,
+            repetition: Repetition::new(settings, channel, allowance, model),
             opt_in: OptIn::new(settings, channel),
-            watch: None,
-            read: 0,
+            arguments: Unescaped::default(),
         }
     }
 
     /// Reads what is new in `text`, the whole block so far. Not to be called after a verdict.
     #[inline]
     pub fn advance(&mut self, text: &str) -> Option<Loop> {
-        let listed = self.opt_in.as_mut().and_then(|rules| rules.advance(&self.settings, text));
-        let end = listed.map_or(text.len(), |found| found.at);
-        while end >= SHORTEST.max(self.read + STRIDE) {
-            let found = self.step(&text[..text.ceil_char_boundary(self.read + STRIDE)], End::Open);
-            if found.is_some() {
-                return found;
-            }
+        if self.channel == Channel::Arguments {
+            self.arguments.read(text);
+            let found = self.repetition.advance(&self.arguments.text)?;
+            return Some(self.placed(found, text));
         }
-        listed
+        let listed = self.opt_in.as_mut().and_then(|rules| rules.advance(&self.settings, text));
+        let found = self.repetition.advance(&text[..listed.map_or(text.len(), |found| found.at)]);
+        found.map(|found| self.placed(found, text)).or(listed)
     }
 
     /// The block has ended: gives the verdicts that need the end. They hold only if the model
     /// went on to neither a real call nor an answer.
     pub fn finish(&mut self, text: &str) -> Endings {
-        let found = self.last_verdict(text);
-        Endings { stopped: found, out_of_tokens: found }
-    }
-
-    fn last_verdict(&mut self, text: &str) -> Option<Loop> {
-        self.advance(text)
+        let found = (self.advance(text))
             .or_else(|| self.opt_in.as_mut()?.finish(&self.settings, text))
-            .or_else(|| self.pseudo_call(text))
-            .or_else(|| {
-                if text.len() < SHORTEST { None } else { self.step(text, End::of_block(text)) }
-            })
+            .or_else(|| self.pseudo_call(text, None));
+        if found.is_some() {
+            return Endings { stopped: found, out_of_tokens: found };
+        }
+        let read = if self.channel == Channel::Arguments { &self.arguments.text } else { text };
+        let [stopped, out_of_tokens] =
+            self.repetition.finish(read).map(|found| Some(self.placed(found?, text)));
+        Endings { stopped, out_of_tokens }
     }
 
-    /// Reads the stride at the end of `text`, and asks every shape about it.
-    fn step(&mut self, text: &str, end: End) -> Option<Loop> {
-        let Watch { index, watchers } = &mut **self.watch.get_or_insert_with(|| {
-            let watchers = shapes::enabled(&self.settings);
-            let watchers = watchers.map(|watcher| (watcher, Adjourned::default())).collect();
-            Box::new(Watch { index: Index::new(), watchers })
-        });
-        let stride = index.read(text);
-        self.read = text.len();
-        let found = watchers.iter_mut().find_map(|(watcher, adjourned)| {
-            let suspect = watcher.watch(stride, text)?;
-            let first = || watcher.first(&suspect, text);
-            self.judge.convicts(&suspect, text, end, adjourned, first).then(|| Loop {
-                shape: suspect.shape,
-                at: text.len(),
-                keep: watcher.keep(&suspect, text),
-                may_be_wanted: false,
-                basis: Basis {},
-            })
-        })?;
-        // A call written over and over needs the notice about calls, not the one about loops.
-        let call =
-            self.pseudo_call(text).map(|call| Loop { keep: call.keep.min(found.keep), ..call });
-        call.or(Some(found))
+    /// A loop as it lies in the block's own text.
+    fn placed(&self, found: Loop, text: &str) -> Loop {
+        if self.channel == Channel::Arguments {
+            let [at, keep] = [found.at, found.keep].map(|at| arguments::raw_offset(text, at));
+            return Loop { at, keep, ..found };
+        }
+        // A loop of calls, or after one, needs the notice about calls and not the one about loops.
+        self.pseudo_call(&text[..found.at], Some(found.keep)).unwrap_or(found)
     }
 
-    fn pseudo_call(&self, text: &str) -> Option<Loop> {
-        if !self.settings.enable_pseudo_tool {
+    fn pseudo_call(&self, text: &str, onset: Option<usize>) -> Option<Loop> {
+        if !self.settings.enable_pseudo_tool || self.channel == Channel::Arguments {
             return None;
         }
-        let keep = pseudo_call::find(text, self.judge.allowance().topics())?;
-        Some(Loop::new(Shape::PseudoCall, text.len(), keep))
+        let allowance = self.repetition.allowance();
+        pseudo_call::find(text, self.channel, allowance.topics(), onset)
+            .filter(|call| !(call.may_be_wanted && allowance.call_granted))
     }
 }

@@ -38,7 +38,8 @@ fn number(text: &str) -> Option<(usize, &str)> {
     let (mut figure, mut rest) = (Figure::default(), text);
     while let Some(c) = rest.chars().next() {
         let after = &rest[c.len_utf8()..];
-        let groups = c == ',' && after.bytes().take_while(u8::is_ascii_digit).count() == 3;
+        let groups =
+            matches!(c, ',' | '.') && after.bytes().take_while(u8::is_ascii_digit).count() == 3;
         if Kind::of(c).is_number() {
             figure.push(c);
         } else if !groups || rest.len() == text.len() {

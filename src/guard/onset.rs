@@ -1,39 +1,45 @@
-//! Where a loop began. A score notices a pool of phrases only once they come round again, so this
+//! Where a loop began. A streak starts only once the loop's phrases come round again, so this
 //! walks back from there for as long as the text is made of what the loop is made of.
 
+use std::collections::BTreeSet;
+
+use super::Shape;
 use super::character::{Kind, mix};
-use super::excerpt::{last_bytes, words};
+use super::cycle::Cycle;
+use super::excerpt::{last_bytes, phrases, words};
 
 /// The walk stops once it has passed this many more foreign pairs of words than the loop's own.
 const GIVE_UP: isize = 24;
-/// Bits in the set of the loop's pairs of words.
-const BITS: usize = 1 << 15;
+/// Bytes at the end of the text that show what the loop is made of.
+const SAMPLE: usize = 4096;
 
-fn phrases(text: &str) -> impl DoubleEndedIterator<Item = &str> {
-    text.split_inclusive(|c| Kind::of(c).ends_phrase())
+/// How much of `text` is worth keeping, when its streak began at `start`.
+pub fn find(text: &str, shape: Shape, cycle: Option<Cycle>, start: usize) -> usize {
+    let second_copy = cycle.map(|cycle| text.ceil_char_boundary(text.len() - cycle.length));
+    match (shape, second_copy) {
+        (Shape::Flood, None) => text.trim_end_matches(|c: char| !c.is_alphanumeric()).len(),
+        (_, Some(second_copy)) => second_copy,
+        (Shape::Chant | Shape::Churn, _) => pool_start(text, start),
+        _ => first_repeat(text, pool_start(text, start)),
+    }
 }
 
-/// The bit of each word of a phrase together with the word before it.
-fn pairs(phrase: &str) -> impl Iterator<Item = usize> {
-    words(phrase).scan(0, |last, word| {
-        let word = word.bytes().fold(0, |hash, byte| mix(hash, byte.into()));
-        Some((mix(std::mem::replace(last, word), word) >> (64 - BITS.ilog2())) as usize)
-    })
+/// The hash of each word of a phrase together with the word before it. Numbers are all alike.
+fn pairs(phrase: &str) -> impl Iterator<Item = u64> {
+    let spelt = words(phrase).filter(|word| !word.contains(|c| Kind::of(c).is_number()));
+    let hashes = spelt.map(|word| word.bytes().fold(1, |hash, byte| mix(hash, byte.into())));
+    let only_figures = words(phrase).next().is_some() && hashes.clone().next().is_none();
+    let hashes = hashes.chain(only_figures.then_some(1));
+    hashes.scan(0, |last, word| Some(mix(std::mem::replace(last, word), word)))
 }
 
-/// The start of the loop that fills `text` from `start` to its end, at most `reach` bytes back.
-pub fn of_pool(text: &str, start: usize, reach: usize) -> usize {
-    let mut known = [0u64; BITS / 64];
-    let sample = &text[start..text.floor_char_boundary(start + reach)];
-    phrases(sample).flat_map(pairs).for_each(|bit| known[bit / 64] |= 1 << (bit % 64));
-
+fn pool_start(text: &str, start: usize) -> usize {
+    let known: BTreeSet<_> = phrases(last_bytes(&text[start..], SAMPLE)).flat_map(pairs).collect();
     let (mut onset, mut at, mut debt) = (start, start, 0);
-    for phrase in phrases(last_bytes(&text[..start], reach)).rev() {
+    for phrase in phrases(&text[..start]).rev() {
         at -= phrase.len();
         let before = debt;
-        for bit in pairs(phrase) {
-            debt += if known[bit / 64] >> (bit % 64) & 1 == 1 { -1 } else { 1 };
-        }
+        debt += pairs(phrase).map(|pair| if known.contains(&pair) { -1 } else { 1 }).sum::<isize>();
         if debt < 0 && debt < before {
             (onset, debt) = (at, 0);
         } else if debt > GIVE_UP {
@@ -43,11 +49,24 @@ pub fn of_pool(text: &str, start: usize, reach: usize) -> usize {
     onset
 }
 
-/// The start of the phrase that holds `at`, if that is near; otherwise `at`.
-pub fn of_phrase(text: &str, at: usize) -> usize {
-    /// Bytes of an unfinished phrase that are worth dropping for a clean end.
-    const NEAR: usize = 160;
-    let near = last_bytes(&text[..at], NEAR);
-    let whole = near.trim_end_matches(|c| !Kind::of(c).ends_phrase());
-    if whole.is_empty() { at } else { at - (near.len() - whole.len()) }
+/// The first line or sentence from `start` on that says again what one since `start` has said.
+/// Those before it may be the answer, or the distinct items of a list.
+fn first_repeat(text: &str, start: usize) -> usize {
+    let (mut said, mut at) = (BTreeSet::new(), start);
+    for sentence in
+        text[start..].split_inclusive(['\n', '。', '！', '？', '!', '?']).flat_map(split_at_stops)
+    {
+        let hash = pairs(sentence).reduce(mix);
+        if hash.is_some_and(|hash| !said.insert(hash)) {
+            return at;
+        }
+        at += sentence.len();
+    }
+    start
+}
+
+/// Splits after each full stop that ends a word, which leaves "12. " with its item.
+fn split_at_stops(line: &str) -> impl Iterator<Item = &str> {
+    let mut last = ' ';
+    line.split_inclusive(move |c: char| std::mem::replace(&mut last, c).is_alphabetic() && c == '.')
 }

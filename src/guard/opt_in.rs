@@ -1,9 +1,9 @@
 //! The two rules that are off by default: the user's own `phrases`, and `enableTransition`. They
-//! go by wording and not by repetition, so they read whole lines and sentences, and no index.
+//! go by wording and not by repetition, so they read whole lines and sentences.
 
 use super::character::Kind;
 use super::excerpt::{mentions, opens_with};
-use super::{Channel, Loop, Shape};
+use super::{Basis, Channel, Loop, Shape};
 use crate::config::Settings;
 
 /// How a sentence that concludes begins.
@@ -77,7 +77,12 @@ impl OptIn {
             self.listed_start = start;
         }
         self.listed += 1;
-        let found = Loop::new(Shape::Phrases, text.len(), self.listed_start);
+        let found = Loop::new(
+            Shape::Phrases,
+            text.len(),
+            self.listed_start,
+            Basis::Listed { lines: self.listed },
+        );
         (self.listed >= settings.threshold).then_some(found)
     }
 
@@ -88,7 +93,7 @@ impl OptIn {
             return None;
         }
         if self.fresh > 0 && opens_with(sentence, TURNS) {
-            return Some(Loop::new(Shape::Transition, text.len(), keep));
+            return Some(Loop::new(Shape::Transition, text.len(), keep, Basis::TurnedBack));
         }
         let concludes = opens_with(sentence, CONCLUSIONS) || mentions(sentence, VERDICTS);
         self.fresh = if concludes { JUST_REACHED } else { self.fresh.saturating_sub(1) };

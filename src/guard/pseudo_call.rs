@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::excerpt::{has_open_quote, last_bytes, last_line, mentions, opens_with};
 use super::fences::Fences;
+use super::{Basis, Channel, Loop, Shape};
 
 /// Tags that open a call or a group of calls, without any `｜DSML｜` or namespace before them.
 #[rustfmt::skip]
@@ -22,6 +23,14 @@ const JSON_KEYS: &[&str] = &["name\"", "\"tool", "\"function", "\"type\""];
 /// Words that present what follows as a specimen.
 const SPECIMEN_WORDS: &[&str] =
     &["example", "e.g.", "format", "like this", "例如", "示例", "比如", "格式"];
+/// Words with which a model announces an action of its own.
+#[rustfmt::skip]
+const ANNOUNCEMENTS: &[&str] = &[
+    "let me", "let's", "i'll", "i’ll", "i will", "i need", "i'm going", "i am going", "i should",
+    "first", "now", "next", "我", "先", "现在", "接下来", "正在", "马上",
+];
+/// Bytes from a call within which a loop after it is the result that the model made up for it.
+const MADE_UP_RESULT: usize = 2000;
 /// Bytes after the markup that separate "I'll wait for the result" from an explanation.
 const AFTERWORD: usize = 100;
 /// Bytes before the markup in which it can be introduced, and after `<` that hold a tag's name.
@@ -60,10 +69,27 @@ impl Topics {
     }
 }
 
-/// Where the call that ends `text` begins. `asked` is what the user's message talks about.
-pub fn find(text: &str, asked: Topics) -> Option<usize> {
-    let text = text.trim_end();
-    markup(text, asked).or_else(|| json(text, asked))
+/// The call that ends `text`, or that leads into the loop at `onset`. `asked` is what the user's
+/// message talks about.
+pub fn find(text: &str, channel: Channel, asked: Topics, onset: Option<usize>) -> Option<Loop> {
+    let trimmed = text.trim_end();
+    let leads_in = |start| onset.is_some_and(|onset| onset < start + MADE_UP_RESULT);
+    let markup = markup(trimmed, asked).filter(|&at| leads_in(at) || waits(&trimmed[at..]));
+    let start = markup.or_else(|| json(trimmed, asked))?;
+
+    let lead = lead(&text[..start]);
+    let announced = ANNOUNCEMENTS.iter().any(|words| has_words(&lead, words))
+        || lead.split(' ').next().is_some_and(|word| word.ends_with("ing"));
+    let native = text[start..text.floor_char_boundary(start + NAME)].contains("DSML");
+    let may_be_wanted = channel == Channel::Text && onset.is_none() && !native && !announced;
+    let keep = start.min(onset.unwrap_or(start));
+    Some(Loop { may_be_wanted, ..Loop::new(Shape::PseudoCall, text.len(), keep, Basis::Call) })
+}
+
+/// Whether `words` stand in `text` other than as the end of a longer English word.
+fn has_words(text: &str, words: &str) -> bool {
+    let joins = |c: char| c.is_ascii_alphabetic() && words.is_ascii();
+    text.match_indices(words).any(|(at, _)| !text[..at].ends_with(joins))
 }
 
 /// The end of `text` that leads up to whatever follows it, in lower case.
@@ -84,7 +110,7 @@ fn markup(text: &str, asked: Topics) -> Option<usize> {
     // A user who asks about markup may get a bare sample, but then one that is announced or alone.
     let shown = asked.markup && (lead.is_empty() || lead.ends_with([':', '：']));
     let discussed = shown || is_specimen(&lead) || Topics::of(&before).markup;
-    (!discussed && waits(&text[start..])).then_some(start)
+    (!discussed).then_some(start)
 }
 
 /// Whether the block stops at these calls: just after the last of them, or in the middle of one.
@@ -97,7 +123,8 @@ fn waits(calls: &str) -> bool {
         Some(at) => calls[at..].split_once('>').map_or("", |(_, afterword)| afterword),
         None => calls,
     };
-    let unclosed = afterword.len() == calls.len() && calls.ends_with('}');
+    let unclosed =
+        afterword.len() == calls.len() && calls.trim_end_matches(['`', '\r', '\n']).ends_with('}');
     afterword.len() <= AFTERWORD || afterword.contains("parameter name=") || unclosed
 }
 
@@ -121,19 +148,27 @@ fn tag(text: &str) -> (bool, &str) {
 /// Whether what follows a `<` is a call's opening tag, with the rest of a call after it.
 fn opens_call(text: &str) -> bool {
     let (closing, name) = tag(text);
-    if closing || !TAGS.contains(&name) {
+    // Whatever follows DeepSeek's own mark is meant as a call, however it is spelt.
+    let native =
+        text.trim_start_matches(['｜', '|', ' ']).starts_with("DSML") && name != "parameter";
+    if closing || !(native || TAGS.contains(&name)) {
         return false;
     }
     let near = &text[..text.floor_char_boundary(3 * NAME)];
     let Some((opening, body)) = near.split_once('>') else { return false };
     let body = body.trim_start();
     // `<function>`, `<invoke>` and `<calls>` are also the tags of ordinary documents.
-    if matches!(name, "function" | "invoke" | "calls") && !opening.contains("DSML") {
+    if matches!(name, "function" | "invoke" | "calls") && !native {
         return opening.starts_with("function=") || body.starts_with("<parameter name=");
     }
     // Some models put the tool's name first, bare.
     let body = body.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
     let body = body.trim_start_matches(['\r', '\n']);
+    let fenced = body.strip_prefix("```").and_then(|rest| rest.split_once('\n'));
+    let body = fenced.map_or(body, |(_, inside)| inside);
+    if native && fenced.is_some() {
+        return true;
+    }
     body.starts_with(['<', '{', '[']) && (!body.starts_with("</") || opening.contains("name="))
 }
 

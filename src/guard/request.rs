@@ -11,6 +11,8 @@ const NEAR: usize = 300;
 const BARE: usize = 16;
 /// Bytes at the end of a stretch whose words are looked for in the request.
 const PROBE: usize = 96;
+/// A larger number with no known word beside it is more likely a port or an id than a count.
+const MOST_UNKNOWN: usize = 5000;
 
 /// Verbs that ask for text on the page, as an order has them: "it prints" is only a report.
 #[rustfmt::skip]
@@ -52,24 +54,27 @@ pub enum Reach {
     Copies,
 }
 
-/// What the words next to a number say that it counts. A port or a year counts nothing.
+/// What the words next to a number say that it counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Counted {
+    /// They say nothing, or say it in a language that has no list here.
+    Unknown,
     Things,
     Times,
 }
 
 impl Counted {
-    pub fn between(before: &str, after: &str) -> Option<Self> {
+    pub fn between(before: &str, count: usize, after: &str) -> Option<Self> {
         let follows = |endings: &[&str]| endings.iter().any(|ending| before.ends_with(ending));
         let plural = || words(after).take(3).any(|word| word.len() > 3 && word.ends_with('s'));
         let emoji =
             after.starts_with(|c| matches!(c, '\u{2600}'..='\u{27bf}' | '\u{1f000}'..='\u{1faff}'));
         if opens_with(after, TIMES) || follows(TIMES_BEFORE) {
             Some(Self::Times)
+        } else if opens_with(after, THINGS) || follows(UP_TO) || emoji || plural() {
+            Some(Self::Things)
         } else {
-            (opens_with(after, THINGS) || follows(UP_TO) || emoji || plural())
-                .then_some(Self::Things)
+            (count <= MOST_UNKNOWN).then_some(Self::Unknown)
         }
     }
 }
@@ -109,7 +114,7 @@ impl Request {
         let unquoted = own.rsplit(['"', '”', '」']).next().unwrap_or(own);
         let ordered = uses(sentence, WRITE, WRITE_ZH) && !uses(unquoted, DONE, DONE_ZH);
         let same = counted == Counted::Times || mentions(clause, SAME);
-        let reach = if !ordered || opens_with(after, MEASURES) {
+        let reach = if !ordered || counted == Counted::Unknown || opens_with(after, MEASURES) {
             Reach::Named
         } else if same && uses(clause, WRITE, WRITE_ZH) {
             Reach::Copies
@@ -123,7 +128,7 @@ impl Request {
     pub fn names(&self, text: &str) -> bool {
         let unnumbered = |word: &&str| !word.starts_with(|c| Kind::of(c).is_number());
         let probe = last_bytes(text, PROBE).trim_matches(|c| Kind::of(c) == Kind::Letter);
-        let probe = probe.to_ascii_lowercase();
+        let probe = probe.to_lowercase();
         let said: Vec<_> = words(&probe).filter(unnumbered).collect();
         let given: Vec<_> = words(&self.wording).filter(unnumbered).collect();
         if said.is_empty() || !said.iter().all(|word| given.contains(word)) {

@@ -1,7 +1,7 @@
 //! Tool calls written as text.
 
 use super::*;
-use crate::guard::Shape;
+use crate::guard::{Basis, Shape};
 
 const DSML: &str = "<｜DSML｜invoke name=\"read\">\n\
     <｜DSML｜parameter name=\"path\" string=\"true\">a.go</｜DSML｜parameter>\n</｜DSML｜invoke>\n";
@@ -26,7 +26,7 @@ fn a_block_that_stops_at_a_call_is_trimmed_to_before_it() {
     for lead in ["我来读文件。", "Let me read package.json:\n\n"] {
         for call in calls {
             let text = [lead, call].concat();
-            let found = Loop::new(Shape::PseudoCall, text.len(), lead.len());
+            let found = Loop::new(Shape::PseudoCall, text.len(), lead.len(), Basis::Call);
             assert_eq!(asked("fix package.json", Channel::Text, &text), Some(found), "{text}");
         }
     }

@@ -1,7 +1,7 @@
 //! Loops in other words and with other separators than the cases have.
 
 use super::*;
-use crate::guard::Shape;
+use crate::guard::{Basis, Shape};
 
 /// Asserts that the loop is cut mid-stream within `delay` characters, and trimmed to its onset.
 #[track_caller]
@@ -51,7 +51,7 @@ fn a_chant_below_the_bar_is_cut_only_once_it_has_ended_a_thought() {
     let text = [THOUGHT, &"好。\n".repeat(13)].concat();
     let mut detector = Detector::new(&Arc::default(), Channel::Reasoning, &Allowance::default());
     assert_eq!(detector.advance(&text), None);
-    let found = Loop::new(Shape::Chant, text.len(), THOUGHT.len());
+    let found = Loop::new(Shape::Chant, text.len(), THOUGHT.len(), Basis::Call);
     assert_eq!(detector.finish(&text).stopped, Some(found));
     assert_eq!(asked("", Channel::Text, &text), None);
 }

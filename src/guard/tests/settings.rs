@@ -1,7 +1,7 @@
 //! The switches, the sensitivity and the rules that are off by default.
 
 use super::*;
-use crate::guard::Shape;
+use crate::guard::{Basis, Shape};
 
 #[test]
 fn the_switch_that_a_verdict_names_turns_it_off() {
@@ -30,7 +30,7 @@ fn listed_phrases_are_cut_when_enough_come_in_a_row() {
     let settings = || json!({"phrases": ["好。", "Let me go."], "threshold": 2});
     let lead = "好。\n先看日志。\n";
     let text = [lead, " LET ME GO. \r\n好。\n"].concat();
-    let found = Loop::new(Shape::Phrases, text.len(), lead.len());
+    let found = Loop::new(Shape::Phrases, text.len(), lead.len(), Basis::Listed { lines: 2 });
     assert_eq!(thinking(settings(), &[&text, THOUGHT].concat()), Some(found));
     assert_eq!(thinking(settings(), text.trim_end()).unwrap().keep, lead.len());
     assert_eq!(thinking(settings(), "好。\n\n好。\n好。那就这样。\n"), None);
@@ -45,7 +45,7 @@ fn turning_back_on_a_fresh_conclusion_is_cut_only_on_request() {
         ("I think the answer is 42.", " Wait, let me reconsider."),
     ] {
         let text = [conclusion, turn].concat();
-        let found = Loop::new(Shape::Transition, text.len(), conclusion.len());
+        let found = Loop::new(Shape::Transition, text.len(), conclusion.len(), Basis::TurnedBack);
         assert_eq!(thinking(settings(), &text), Some(found));
         assert_eq!(thinking(json!({}), &text), None);
         assert_eq!(thinking(settings(), &[conclusion, THOUGHT, turn].concat()), None);

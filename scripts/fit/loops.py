@@ -1,0 +1,104 @@
+"""Made-up loops. Each kind gives what comes before the onset, the loop, and its grace."""
+
+import re
+
+from material import Material
+
+Made = tuple[str, str, int]
+
+
+def chant(m: Material) -> Made:
+    marks = [m.pick(*[m.stop] * 8, "！" if m.chinese else "!", ":", "：" if m.chinese else ":", m.comma, "…", "")]
+    forms = [m.pick(*["{}" + marks[0]] * 9, "（{}）", "**{}**", "({}.)") for _ in range(m.size(1, 20))]
+    separators = [m.separator() for _ in range(1 if m.random.random() < 0.8 else 3)]
+    strays = m.random.choice([0, 0, 0, 0.02, 0.06])
+    lines = m.drawn([form.format(m.filler()) for form in forms], 900)
+    body = "".join((m.sentence() if m.random.random() < strays else line) + m.pick(*separators) for line in lines)
+    # Bare words may be a list of values.
+    return "".join(m.lead()), body, sum(map(len, lines[:40])) * (1 if marks[0].strip(",， ") else 3)
+
+
+def cycle(m: Material) -> Made:
+    lead = [piece for piece in m.lead() if piece] or [m.sentence() + m.separator()]
+    unit = "".join(lead[-m.size(1, 40) :])
+    spelt = sum(map(str.isalpha, unit)) > 0.6 * len(unit)
+    return "".join(lead), unit * (6 + 5000 // len(unit)), len(unit) + ((100 if m.chinese else 250) if spelt else 500)
+
+
+def line(m: Material) -> str:
+    """What an agent says before it acts."""
+    code = m.pick(f"{m.name()}()", f"`{m.name()}`", f"src/{m.name()}.ts:{m.size(1, 900)}", f'"{m.name()}"')
+    said = m.space.join([m.filler(), m.phrase(1, 3), code, m.phrase(0, 2), m.pick("", f"{m.name()}.py")]).strip()
+    return m.pick(m.sentence(), said + m.pick(m.stop, m.stop, ":"), m.phrase(2, 6) + m.pick(m.stop, ":", ""))
+
+
+def pool(m: Material) -> Made:
+    separator = m.separator()
+    lines = [line(m) + separator for _ in range(m.size(1, 24))]
+    return "".join(m.lead()), "".join(m.drawn(lines, 400)), 100 + len("".join(lines)) * 2
+
+
+def numbered(m: Material) -> Made:
+    figures = m.pick("", "", "", ": ({}, {})", "\n   - A = {}\n   - B = {}")
+    items = [m.pick(m.word(), line(m), line(m)) + figures.format(m.size(1, 9), m.size(1, 9)) for _ in range(m.size(1, 8))]
+    form, first = m.pick("{}. {}\n", "{}. {}\n", "{}、{}\n", "({}) {}\n", "{}. **{}**\n\n", "{}. {} "), m.size(1, 12)
+    body = "".join(form.format(first + at, item) for at, item in enumerate(m.drawn(items, 700)))
+    # A few steps in English sentences are often a procedure that does come to an end.
+    steps = not m.chinese and len(items) > 1 and len("".join(items)) > 30 * len(items)
+    return "".join(m.lead()), body, (3500 if steps else 150) + 3 * len("".join(items))
+
+
+def counter(m: Material) -> Made:
+    first, step = m.random.choice([1, 1, m.size(1, 10**7)]), m.random.choice([1, 1, 1, 1, 2, 5, 10])
+    if m.random.random() < 0.3:
+        separator = m.pick(", ", " ", "、", "，", ",")
+        return "".join(m.lead()), separator.join(str(first + step * at) for at in range(2000)), 1500
+    before, after = m.phrase(1, 3), m.pick(m.comma, ": ", " ") + m.pick(m.sentence(), m.phrase(2, 6) + m.stop)
+    after += m.pick("", (m.space + m.filler() + m.stop) * m.size(1, 2)) + m.separator()
+    if m.random.random() < 0.3:
+        before, after = m.sentence()[:-1], m.space + m.word() + "\n"
+    start = m.pick("", "", "", "{}. ")
+    body = "".join(f"{start.format(at + 1)}{before}{m.space}{first + step * at}{after}" for at in range(400))
+    return "".join(m.lead()), body, 300 + (12 if m.chinese else 40) * len(before + after)
+
+
+def reworded(m: Material) -> Made:
+    """A few thoughts, each of whose parts has a few wordings."""
+    thoughts = []
+    for _ in range(m.size(2, 7)):
+        parts = re.findall(r".{1,6}" if m.chinese else r"(?:\S+\s*){1,4}", m.sentence()[:-1] + m.space)[:8]
+        ends = [m.pick(m.space, m.space, m.comma) for _ in parts]
+        others = [[m.phrase(1, 4) + end for _ in range(m.random.randint(1, 5))] for end in ends]
+        thoughts.append([[part, *wordings] for part, wordings in zip(parts, others, strict=True)])
+    ends = [m.stop + m.separator() for _ in range(2)]
+    said = ("".join(m.pick(*part) for part in m.random.choice(thoughts)).strip() for _ in range(250))
+    return "".join(m.lead()), "".join(text + m.pick(*ends) for text in said), 1500 if m.chinese else 2500
+
+
+def attempts(m: Material) -> Made:
+    """A few formulas or lists of moves, tried again and again."""
+    terms = [m.pick(str(m.size(1, 99)), m.pick(*"ABKRUxy"), m.word()) for _ in range(m.size(3, 8))]
+    signs = m.pick([" + ", " - ", " * ", " = "], ["=", ","], [", "], [" "], [" -> "])
+    lines = ["".join(m.pick(*terms) + m.pick(*signs) for _ in range(m.size(3, 12))) + "\n" for _ in range(m.size(1, 12))]
+    return "".join(m.lead()) + "\n", "".join(m.drawn(lines, 500)), 600 + 3 * len("".join(lines))
+
+
+def flood(m: Material) -> Made:
+    marks = m.pick("!", "?!", "。…", "！？", ".", "啊", "哈", "a", " \n", "\n", " ", "\n\t ", "😀🎉✅🚀", "👍", "*", "~")
+    return "".join(m.lead()), "".join(m.drawn(list(marks), 5000)), 170 if marks.strip() else 300
+
+
+def word(m: Material) -> Made:
+    unit = m.pick(m.word(), m.name(), m.phrase(1, 3)) + m.pick(" ", " ", m.space, m.comma, "/")
+    return "".join(m.lead()).rstrip() + " ", unit * 1500, 250
+
+
+def block(m: Material) -> Made:
+    """Lines of code or of a table."""
+    forms = ["    {} = {}({});", "\tif ({}) {{ return {}.{}; }}", "| {} | {} | {} |", '  "{}": ["{}", "{}"],', "// {} {} {}"]
+    unit = "".join(m.pick(*forms).format(m.name(), m.name(), m.word()) + "\n" for _ in range(m.size(1, 8)))
+    fence = m.pick("\n```\n", "\n```js\n", "\n")
+    return "".join(m.lead()) + fence + unit, unit * (9000 // len(unit)), 3000 if "`" in fence else 1200
+
+
+KINDS = [chant] * 8 + [pool] * 4 + [cycle, numbered, counter] * 3 + [reworded, flood] * 3 + [word, block, attempts]

@@ -1,0 +1,151 @@
+//! A few short sentences over and over, in any order: "好。执行。好。（写）". A long run is cut. A short
+//! one is only taken out of the finished thought, where it would teach the next step to chant.
+
+use std::collections::BTreeSet;
+
+use super::character::Kind;
+use super::excerpt::{has_open_quote, last_bytes, last_line};
+use super::fences::Fences;
+use super::sample::FILLER;
+
+/// Repeats that make a run of short sentences a chant, and how many of them must lie in a stretch
+/// with nothing else in it. A checklist has a new subject before each round of its remarks.
+const REPEATS: usize = 7;
+const UNBROKEN: usize = 3;
+/// More different sentences than this are no pool of fillers.
+const POOL: usize = 16;
+
+/// What a sentence that is no filler takes off a chant's count, and what a filler that comes only
+/// once does: it may be the next to join the pool.
+const STRAY: isize = 6;
+const ONCE: isize = 1;
+
+/// Where the chant that ends `text` began, if it has `needed` fillers and is no quotation.
+pub fn chant(text: &str, needed: usize) -> Option<usize> {
+    let window = last_bytes(text, 2 * needed * FILLER);
+    // Most text is let go after a look at its last few phrases.
+    let last: Vec<_> = split(last_bytes(text, 4 * FILLER), true).skip(1).collect();
+    if 2 * last.iter().filter(|phrase| is_filler(phrase) && is_spoken(phrase)).count() <= last.len()
+    {
+        return None;
+    }
+    let phrases: Vec<_> = split(window, true).collect();
+    let said: Vec<_> = phrases.iter().map(|phrase| phrase.trim()).collect();
+    let times = |phrase| said.iter().filter(|&&other| other == phrase).count();
+    let (mut count, mut best, mut pairs) = (0, (0, said.len()), BTreeSet::new());
+    let (mut pool, mut interrupted, mut broken) = (BTreeSet::new(), false, false);
+    // The last phrase may be unfinished.
+    for at in (0..said.len() - 1).rev() {
+        if !is_filler(said[at]) || !is_spoken(said[at]) {
+            (count, interrupted) = (count - STRAY, true);
+        } else if times(said[at]) == 1 {
+            (count, interrupted) = (count - ONCE, true);
+        } else {
+            count += 1;
+            pool.insert(said[at]);
+            pairs.extend((times(said[at + 1]) > 1).then_some((said[at], said[at + 1])));
+            broken = interrupted;
+        }
+        // The same remarks in the same order, with something else between rounds, are a checklist.
+        if count > best.0 && !(broken && pairs.len() < pool.len()) {
+            best = (count, at);
+        }
+        if count < best.0 - 2 * STRAY {
+            break;
+        }
+    }
+    let start = text.len() - phrases[best.1..].iter().map(|phrase| phrase.len()).sum::<usize>();
+    (best.0 >= needed as isize && !is_introduced(&text[..start])).then_some(start)
+}
+
+/// Whether what follows `before` is announced as someone else's, by a colon or an open quote.
+fn is_introduced(before: &str) -> bool {
+    let line = last_line(before.trim_end());
+    (line.ends_with([':', '：']) && !is_filler(line)) || has_open_quote(last_line(before))
+}
+
+/// A finished thought without its short chants, if it has any. The first use of each filler stays,
+/// so nothing goes that is not still said.
+pub fn without_fillers(thought: &str) -> Option<String> {
+    let (mut kept, mut copied) = (String::new(), 0);
+    let mut fences = Fences::default();
+    let (mut start, mut at, mut count) = (0, 0, 0);
+    // The empty sentence ends a run that reaches the end of the thought.
+    for sentence in split(thought, false).chain([""]) {
+        if is_filler(sentence) {
+            count += 1;
+        } else {
+            if count > REPEATS
+                && let Some(round) = one_round(&thought[start..at])
+                && (at == thought.len() || !is_introduced(&thought[..start]))
+                && !fences.cover(&thought[..start], start)
+            {
+                kept.extend([&thought[copied..start], &round]);
+                copied = at;
+            }
+            (start, count) = (at + sentence.len(), 0);
+        }
+        at += sentence.len();
+    }
+    (copied > 0).then(|| kept + &thought[copied..])
+}
+
+/// Each sentence or line, or each clause, with the marks and white space that follow it.
+fn split(mut text: &str, clauses: bool) -> impl Iterator<Item = &str> {
+    let is_end =
+        move |c| matches!(Kind::of(c), Kind::Stop | Kind::Newline) || (clauses && c == '，');
+    std::iter::from_fn(move || {
+        // Bytes are quicker to search than characters: these are the last of each mark's.
+        let ends_here =
+            |&at: &usize| text.is_char_boundary(at + 1) && text[..=at].ends_with(is_end);
+        let mut candidates = text.bytes().enumerate().filter_map(|(at, byte)| {
+            matches!(byte, b'\n' | b'.' | b'!' | b'?' | 0x81 | 0x82 | 0x8c | 0x9f | 0xa6)
+                .then_some(at)
+        });
+        let end = candidates.find(ends_here).map_or(text.len(), |at| at + 1);
+        let rest = text[end..].trim_start_matches(|c| is_end(c) || " \t\r)）*".contains(c));
+        let sentence = &text[..text.len() - rest.len()];
+        text = rest;
+        Some(sentence).filter(|sentence| !sentence.is_empty())
+    })
+}
+
+/// A few words, with none of the figures and symbols that would make them a value or code.
+fn is_filler(sentence: &str) -> bool {
+    let said = sentence.trim_end();
+    said.len() <= FILLER
+        && said.contains(|c| Kind::of(c).is_word())
+        && !said.contains(|c| matches!(Kind::of(c), Kind::Digit | Kind::Operator) || c == '`')
+        && !said.starts_with(['-', '"'])
+}
+
+/// Bare words, one a line, are more likely a column of values.
+fn is_spoken(filler: &str) -> bool {
+    filler.trim_end().ends_with(|c| Kind::of(c) == Kind::Stop || ":：，)）*".contains(c))
+}
+
+/// The first use of each filler in `run`, if it is a chant.
+fn one_round(run: &str) -> Option<String> {
+    let mut pool: Vec<(&str, usize)> = Vec::new();
+    let mut order = Vec::new();
+    for sentence in split(run, false) {
+        let known = pool.iter().position(|(filler, _)| filler.trim() == sentence.trim());
+        if known.is_none() {
+            pool.push((sentence, 0));
+        }
+        let place = known.unwrap_or(pool.len() - 1);
+        pool.get_mut(place).filter(|_| place < POOL)?.1 += 1;
+        order.push(place);
+    }
+    let repeats_within = |stretch: &[usize]| {
+        stretch.len()
+            - stretch.iter().fold(0u32, |set, place| set | 1 << place).count_ones() as usize
+    };
+    let unbroken = order.split(|&place| pool[place].1 == 1).map(repeats_within).max()?;
+    let spoken: usize = pool.iter().filter(|(filler, _)| is_spoken(filler)).map(|(_, n)| n).sum();
+    if repeats_within(&order) < REPEATS || unbroken < UNBROKEN || 2 * spoken < order.len() {
+        return None;
+    }
+    let round: String = pool.into_iter().map(|(filler, _)| filler).collect();
+    Some([round.trim_end(), &run[run.trim_end().len()..]].concat())
+}

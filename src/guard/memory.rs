@@ -1,0 +1,72 @@
+//! Remembers which runs of tokens a block has had, in a table of bounded size. What the table
+//! loses to a collision looks new, so its errors lean towards sparing the text.
+
+use super::tokens::{Hashes, STRIDE};
+
+/// Short blocks get a small table, which doubles as they grow.
+const FEWEST_SLOTS: usize = 512;
+const MOST_SLOTS: usize = 8192;
+
+#[derive(Clone, Copy, Default)]
+struct Slot {
+    tag: u16,
+    times: u16,
+    /// The offset at which it last ended. It wraps, which leaves distances right.
+    end: u32,
+}
+
+/// How the runs that ended in one stride relate to the text before them.
+#[derive(Clone, Copy, Default)]
+pub struct Recall {
+    pub runs: i32,
+    pub new: i32,
+    /// The logarithm of how often each has come in the current streak, summed.
+    pub times: i32,
+    /// Bytes back to the last occurrence of the last run; zero if that is new.
+    pub distance: usize,
+}
+
+pub struct Memory {
+    slots: Vec<Slot>,
+    /// A rolling hash, out of which a token is shifted once the run has moved past it.
+    run: u64,
+    shift: u32,
+    read: usize,
+}
+
+impl Memory {
+    /// For runs of `length` tokens.
+    pub fn new(length: u32) -> Self {
+        let slots = vec![Slot::default(); FEWEST_SLOTS];
+        Self { slots, run: 0, shift: u64::BITS.div_ceil(length), read: 0 }
+    }
+
+    /// Takes the tokens of the stride that begins at `start`. What was last said before the offset
+    /// `streak` counts as said once: to come back to something is not to go round it.
+    pub fn read(&mut self, tokens: &Hashes, start: usize, streak: usize) -> Recall {
+        let runs = tokens.iter().len();
+        self.read += runs;
+        if self.slots.len() < MOST_SLOTS.min(2 * self.read) {
+            // Whichever half a hash now points to, it finds what it left there.
+            self.slots.extend_from_within(..);
+        }
+        let (mask, factor) = (self.slots.len() - 1, 1u64.unbounded_shl(self.shift));
+        let reach = (start - streak + 2 * STRIDE) as u32;
+        let (mut run, mut seen, mut times, mut distance) = (self.run, 0, 0, 0);
+        for (token, end) in tokens.iter() {
+            run = run.wrapping_mul(factor).wrapping_add(token);
+            let hash = (run ^ (run >> 32)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+            let slot = &mut self.slots[(hash >> 35) as usize & mask];
+            let (tag, end) = ((hash >> 48) as u16, (start as u32).wrapping_add(end.into()));
+            // Arithmetic in place of a branch, which no processor could predict.
+            let known = slot.tag == tag;
+            distance = end.wrapping_sub(slot.end) * u32::from(known);
+            let before = u16::from(known) * if distance <= reach { slot.times } else { 1 };
+            seen += i32::from(known);
+            times += (u32::from(before) + 1).ilog2() as i32;
+            *slot = Slot { tag, times: before.saturating_add(1), end };
+        }
+        self.run = run;
+        Recall { runs: runs as i32, new: runs as i32 - seen, times, distance: distance as usize }
+    }
+}
