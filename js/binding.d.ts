@@ -7,137 +7,40 @@ export declare class Plugin {
   get enabled(): boolean
   get logs(): boolean
   get promptSection(): string | null
-  /** Names the plugins that are loaded beside this one. */
-  setNeighbours(names: Array<string>): void
-  /** Whether `takeLines` has any. Asking first spares the shim a look at the locale. */
-  hasLines(): boolean
-  /** The lines for standard error. Each warning is among them once. */
-  takeLines(locale: string): Array<string>
+  /** What `/cot-guard` answers when the settings, or else the environment, turn the plugin off. */
+  disabledAnswer(locale: string): string
+  /** `names` are the plugins that are loaded beside this one, and `copies` counts those of ours. */
+  setNeighbours(names: Array<string>, copies: number): void
+  /** Asking this first spares the shim a look at the locale. */
+  hasNewWarnings(): boolean
+  takeNewWarnings(locale: string): Array<string>
   /** Waits until the event log is on disk. */
   flush(): void
 }
 
+/** Owns a machine, which lives until this is collected. */
 export declare class Session {
+  readonly number: number
   constructor(plugin: Plugin, id: string, locale: string)
-  /** Carries the session over to a plugin that was loaded again. */
-  reconfigure(plugin: Plugin): void
+  /** Carries the machine over to a plugin that was loaded again or, with none, detaches it. */
+  configure(plugin?: Plugin | undefined | null): void
   /** This is a subagent, and `parent` the agent above it. */
   inherit(parent?: Session | undefined | null): void
-  enterTurn(turn: number): void
-  userMessage(text: string): void
-  beginReply(): Opening
-  /** `push` asked for a cut. With no rewrite the reply streams on. */
-  interrupt(reply: number): Rewrite | null
-  /** The reply ended by itself, and did not fail. With no rewrite it stands as it is. */
-  finish(reply: number, maxTokens: boolean, nowMs: number): Rewrite | null
-  release(reply: number): void
-  toolResult(result: ToolResult): void
-  /** The request for a model to write this boundary's anchors, if one is wanted. */
-  refineRequest(stopping: boolean): RefineRequest | null
-  /** Another step is about to start. `written` is the answer to the refine request. */
-  nextStep(hostReminds: boolean, written?: string | undefined | null): Notice | null
-  /** The turn is about to end. A notice gives it another step. */
-  turnStopping(written?: string | undefined | null): Notice | null
-  /** Whether `route` may change the coming request's effort. */
-  mindsEffort(): boolean
-  /** The route to take instead of `current`, whose model offers `efforts`. */
-  route(current: Route, efforts: Array<string>, defaultEffort?: string | undefined | null): Route | null
-  /** The agent's work is over: frees all that belongs to the turn. */
-  idle(): void
-  /** Runs `/cot-guard`, and returns its answer. */
-  command(input: string): string
+  /** The plugin's warnings, and those about the patch files of the profile in `folder`. */
+  warnings(folder?: string | undefined | null): Array<string>
 }
 
-export interface Block {
-  type: 'reasoning' | 'text'
-  text: string
-}
+/** Takes an input as JSON, and returns the outputs as JSON, if there are any. */
+export declare function handle(session: number, input: string): string | null
 
-/** Block `index` ends. True holds its end back until a block starts or the reply finishes. */
-export declare function close(reply: number, index: number): boolean
+/** How many machines hold memory now. */
+export declare function liveSessions(): number
 
-/** The text that follows belongs to block `index`. */
-export declare function focus(reply: number, index: number, reasoning: boolean): void
-
-/** Whether any text of block `index` came as deltas. */
-export declare function hasText(reply: number, index: number): boolean
-
-export interface KeptBlock {
-  index: number
-  block: Block
-}
-
-export interface Notice {
-  text: string
-  summary: string
-}
-
-/** With neither key, the request is left alone. */
-export interface Opening {
-  /** The number of the reply to feed. */
-  reply?: number
-  /** The text to reply with, instead of asking the model. */
-  answer?: string
-}
-
-/** How many replies hold memory now. */
-export declare function openReplies(): number
-
-/** More text of the block in focus. True asks for `Session.interrupt`. */
-export declare function push(reply: number, text: string): boolean
-
-/**
- * As `push`, for a short chunk in the shared array: the low and the high half of the reply's number,
- * the chunk's length, then its UTF-16. Reading two arguments through N-API costs more than the call.
- */
-export declare function pushShared(): boolean
-
-export interface RefineRequest {
-  /** Empty follows the session, as does `model`. */
-  provider: string
-  model: string
-  system: string
-  prompt: string
-  /** The effort to ask for, if the model offers it. */
-  effort: string
-  maxTokens: number
-  timeoutMs: number
-}
-
-/** The end of a cut reply, in place of the provider's. */
-export interface Rewrite {
-  /** The blocks that are still open, each as history keeps it. */
-  kept: Array<KeptBlock>
-  /** A new block that tells the user what happened. */
-  added: Block
-}
-
-export interface Route {
-  provider: string
-  model: string
-  reasoningEffort?: string
-}
+/** As `handle`, for more text of the block that the last input named. */
+export declare function push(session: number, text: string): string | null
 
 /** Runs one command on this process's standard streams, and returns the exit status. */
 export declare function runCli(args: Array<string>, locale: string, nodePath: string, nodeVersion: string, platform: string): number
 
 /** The settings' JSON Schema. */
 export declare function settingsSchema(): Record<string, any>
-
-/** A line for each mistake in a profile's patch files that keeps settings from reaching the plugin. */
-export declare function settingsWarnings(profileFolder: string, chinese: boolean): Array<string>
-
-/** Offers the array that `pushShared` reads, and returns the one in use: the first that was offered. */
-export declare function share(array: Uint16Array): Uint16Array
-
-/** A tool call, or a block of an unknown kind, has started. */
-export declare function startCall(reply: number): void
-
-export interface ToolResult {
-  name: string
-  /** As JSON. */
-  arguments: string
-  text: string
-  isError: boolean
-  nowMs: number
-}

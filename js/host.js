@@ -1,9 +1,16 @@
 // DSH's shapes, and all that differs between its versions. Each is told by shape, not by number.
 
-/** @import { Agent, Chunk, Content, Context, Message, Route } from './dsh.js' */
-/** @import { Block, Notice, Session } from './binding.js' */
+import { fileURLToPath } from 'node:url'
 
-const NAME = 'cot-guard'
+/** @import { Agent, Content, Context, LogEvent, Message, Route, Services } from './dsh.js' */
+/** @import { Author, Notice } from './protocol.js' */
+
+export const NAME = 'cot-guard'
+/** The code of the errors with which we end a request. */
+export const FAILURE_CODE = 'COT_GUARD'
+export const CONTEXT_FULL_CODE = 'CONTEXT_WINDOW_EXCEEDED'
+
+export const nowMs = () => Math.round(performance.now())
 
 /**
  * A notice as a message. Session format 4 rejects the older source, and the newer one keeps an
@@ -22,100 +29,101 @@ export function noticeMessage(agent, { text, summary }) {
   }
 }
 
-/** @param {Message} message */
-export function isRepeatReminder({ source }) {
-  return (source.plugin ?? source.kind).endsWith('repeat-tool-reminder')
+/**
+ * The plugin or the part of DSH that wrote a message.
+ * @param {Message} message
+ */
+export function sourceOf({ source }) {
+  return source.plugin ?? source.kind.replace(/^plugin:/, '')
+}
+
+/**
+ * @param {Message} message
+ * @returns {Author | undefined} None for a message that sets no task.
+ */
+export function authorOf(message) {
+  const source = sourceOf(message)
+  if (source === 'user') return source
+  return ['goal', 'schedule', 'coordinator', 'agent-message'].includes(source) ? 'task' : undefined
 }
 
 /** @param {Content[]} content */
-export function textOf(content) {
-  return content.flatMap(block => (block.type === 'text' ? [block.text] : [])).join('\n')
+export function textOf(content, type = 'text') {
+  return content.flatMap(block => (block.type === type ? [block.text] : [])).join('\n')
 }
 
 /**
- * A whole block as chunks.
- * @param {number} index
- * @param {Block} block
- * @returns {Chunk[]}
+ * @param {Agent} agent
+ * @returns {readonly LogEvent[]}
  */
-export function blockChunks(index, block) {
-  return [
-    { type: 'block-start', index, blockType: block.type },
-    { type: `${block.type}-delta`, index, text: block.text },
-    { type: 'block-end', index, block },
-  ]
+export function eventsOf({ session }) {
+  return session.snapshotEvents?.() ?? session.events ?? []
 }
 
 /**
- * A normal finish. It has no `replayState`, whose signatures would be those of the uncut text.
- * @returns {Chunk}
+ * @param {Agent} agent
+ * @param {number[]} seqs
  */
-export function stopChunk() {
-  return { type: 'finish', reason: { kind: 'stop' } }
+export function replaceOp({ session }, seqs) {
+  const [start, end] = [seqs[0], seqs.at(-1)]
+  return session.header.version > 0 ? { op: 'replace', startSeq: start, endSeq: end } : { op: 'replace', start, end }
 }
 
 /**
- * The efforts that a route's model offers. A model that cannot be looked up offers none.
+ * On the web, an agent's preset may hold the service.
+ * @template {keyof Services} Name
+ * @param {Context} ctx
+ * @param {Agent} agent
+ * @param {Name} name
+ */
+export function serviceOf(ctx, agent, name) {
+  return ctx.get('agentPresets')?.serviceFor(agent, name) ?? ctx.get(name)
+}
+
+/**
+ * @param {Context} ctx
+ * @param {string} provider
+ */
+export function adapterOf(ctx, provider) {
+  if (provider === 'deepseek-official' || provider === 'deepseek-account') return 'deepseek'
+  const entry = ctx.llm.listConfigurableProviders().find(entry => entry.provider === provider)
+  return entry?.settingsPath[0] === 'providers' ? 'piAi' : 'other'
+}
+
+/**
+ * The efforts that a route's model offers, or nothing if DSH does not know the model.
  * @param {Context} ctx
  * @param {Route} route
  */
-export async function offeredEfforts(ctx, { provider, model }) {
+export async function offerOf(ctx, { provider, model }) {
   const info = await ctx.llm.resolveModelInfo(provider, model).catch(() => undefined)
-  return { efforts: info?.reasoning?.efforts.map(({ id }) => id) ?? [], defaultEffort: info?.reasoning?.defaultEffort }
+  return info && { efforts: info.reasoning?.efforts.map(({ id }) => id) ?? [], default: info.reasoning?.defaultEffort }
 }
 
 /**
- * The route that the core wants instead of `current`, if any.
- * @param {Session} session
- * @param {Route} current
- * @param {Awaited<ReturnType<typeof offeredEfforts>>} [offer] Restoring the user's effort needs none.
- */
-function reroute(session, current, offer) {
-  const { reasoningEffort: _, ...rest } = current
-  const route = session.route(current, offer?.efforts ?? [], offer?.defaultEffort)
-  return route && { ...rest, ...route }
-}
-
-/**
- * Sets the effort in `agent/request`, on hosts that allow it there.
+ * Whether one of the agent's jobs or subagents is alive.
  * @param {Context} ctx
  * @param {Agent} agent
- * @param {Session} session
- * @param {Route} route
  */
-export async function requestEffort(ctx, agent, session, route) {
-  if (agent.model?.select || !session.mindsEffort()) return undefined
-  return reroute(session, route, await offeredEfforts(ctx, route))
+export function isBusy(ctx, agent) {
+  const { id } = agent.session.header
+  // Up to 0.1.5 the caller is the agent, and later its id.
+  const jobs = [agent, id].flatMap(caller => serviceOf(ctx, agent, 'jobs')?.list(caller) ?? [])
+  const isChild = (/** @type {Agent} */ { session: { header } }) =>
+    header.origin === 'subagent' && header.parentSession === id
+  return (
+    jobs.some(job => (job.ownerSession ?? job.owner) === id && job.status === 'running') ||
+    ctx.agents.list().some(other => isChild(other) && other.status === 'running')
+  )
 }
 
 /**
- * Sets the effort ahead of the next step, on hosts that have `agent.model`.
- * @param {Context} ctx
+ * Starts the agent's driver, which takes what is queued. DSH does that only for a message, so it gets
+ * one of ours, which `agent/pre-step` drops.
  * @param {Agent} agent
- * @param {Session} session
  */
-export async function selectEffort(ctx, agent, session) {
-  if (!agent.model?.select || !session.mindsEffort()) return
-  await select(agent, session, await offeredEfforts(ctx, agent.model.current()))
-}
-
-/**
- * Gives the user's effort back at once: `agent.model` would keep ours for the next turn.
- * @param {Agent} agent
- * @param {Session} session
- */
-export async function restoreEffort(agent, session) {
-  if (session.mindsEffort()) await select(agent, session)
-}
-
-/**
- * @param {Agent} agent
- * @param {Session} session
- * @param {Parameters<typeof reroute>[2]} [offer]
- */
-function select({ model }, session, offer) {
-  const route = model?.select && reroute(session, model.current(), offer)
-  return route && model.select(route)
+export function wake(agent) {
+  agent.steer(noticeMessage(agent, { text: `[${NAME}]`, summary: NAME }))
 }
 
 /**
@@ -126,4 +134,9 @@ export function loadedPlugins(ctx) {
   return [...(ctx.get('loader')?.entries() ?? [])].flatMap(({ disabled, options }) =>
     disabled ? [] : [String(options.name)],
   )
+}
+
+/** @param {Context} ctx */
+export function profileFolder({ baseUrl }) {
+  return baseUrl?.startsWith('file:') ? fileURLToPath(baseUrl) : undefined
 }

@@ -1,143 +1,208 @@
-// DSH's hooks as the core's events, and its decisions as DSH's actions.
+// DSH's hooks as the core's inputs, and its decisions as their results.
 
 import { reportFault } from './console.js'
+import { drive } from './effects.js'
 import * as host from './host.js'
-import { createPush } from './push.js'
-import { refine } from './refine.js'
-import { sessionOf } from './sessions.js'
-import { GuardedStream } from './stream.js'
+import { machineOf } from './machine.js'
+import { GuardedStream, endsStream } from './stream.js'
 
-/** @import { Agent, Context } from './dsh.js' */
-/** @import { Plugin, Session } from './binding.js' */
+/** @import { Agent, Context, Message, Route } from './dsh.js' */
+/** @import { Plugin } from './binding.js' */
+/** @import { Scene } from './effects.js' */
+/** @import { Place } from './protocol.js' */
+
+const NEVER = new AbortController().signal
+/** Ahead of the listeners that would overwrite our route, retry our stop, or add a step to it. */
+const FIRST = { prepend: true }
 
 /**
  * @param {Context} ctx
  * @param {Plugin} plugin
- * @param {() => void} speak Prints what the core has to report.
+ * @param {() => void} warn Prints the warnings that are new.
  */
-export function listen(ctx, plugin, speak) {
-  const push = createPush()
+export function listen(ctx, plugin, warn) {
   // Each look-up of a service goes through Cordis's proxies.
-  const { agents } = ctx
+  const services = { agents: ctx.agents }
+  /** @type {Map<string, ReturnType<typeof host.adapterOf>>} */
+  const adapters = new Map()
+  ctx.on('llm/adapters-updated', () => adapters.clear())
 
   /**
    * Runs `act`, at once up to its first `await`. A throw in a hook would fail the turn or replace a
    * tool's result, so a fault is reported and counts as no decision.
    * @template T
-   * @param {Agent} agent
-   * @param {(session: Session) => T} act
+   * @param {{ agent: Agent, signal?: AbortSignal }} event
+   * @param {(scene: Scene) => T} act
    * @returns {Promise<Awaited<T> | undefined>}
    */
-  async function safely(agent, act) {
+  async function safely({ agent, signal = NEVER }, act) {
+    let machine
     try {
-      return await act(sessionOf(ctx, plugin, agent))
+      machine = machineOf(services, plugin, agent)
+      return await act({ ctx, agent, machine, signal })
     } catch (error) {
       reportFault(error)
+      if (machine) machine.broken = true
       return undefined
     }
   }
 
-  /**
-   * The anchors as a model writes them, if the core asks for that.
-   * @param {Agent} agent
-   * @param {Session} session
-   * @param {boolean} stopping
-   * @param {AbortSignal} signal
-   */
-  function written(agent, session, stopping, signal) {
-    const request = signal.aborted ? null : session.refineRequest(stopping)
-    return request && refine(ctx, agent, request, signal)
-  }
-
   ctx.on('llm/stream', (options, next) => {
-    let session, opening
+    const { provider, purpose, sessionId } = options
+    let machine
+    /** @type {readonly import('./protocol.js').Output[] | undefined} */
+    let outputs
     try {
-      const agent = options.purpose || !options.sessionId ? undefined : agents.get(options.sessionId)
-      session = agent && sessionOf(ctx, plugin, agent)
-      opening = session?.beginReply()
+      const summary = purpose === 'compaction'
+      const agent = sessionId && (summary || !purpose) ? services.agents.get(sessionId) : undefined
+      machine = agent && machineOf(services, plugin, agent)
+      const adapter = adapters.get(provider) ?? host.adapterOf(ctx, provider)
+      adapters.set(provider, adapter)
+      outputs = machine?.broken ? [] : machine?.handle({ request: { summary, adapter } })
     } catch (error) {
       reportFault(error)
     }
-    if (opening?.answer !== undefined) return answer(opening.answer)
-    if (!session || opening?.reply === undefined) return next()
-    return new GuardedStream(next()[Symbol.asyncIterator](), session, opening.reply, push, speak)
+    if (!machine || !outputs?.length) return next()
+    const stream = new GuardedStream(machine, outputs.some(endsStream) ? undefined : next()[Symbol.asyncIterator]())
+    stream.apply(outputs)
+    return stream
   })
 
   ctx.on('agent/inbox/claimed', ({ agent, message, turn }) => {
-    void safely(agent, session => {
-      session.enterTurn(turn)
-      if (message.source.kind !== 'user') return
-      session.userMessage(host.textOf(message.content))
-      plugin.setNeighbours(host.loadedPlugins(ctx))
-      speak()
+    void safely({ agent }, ({ machine }) => {
+      machine.handle({ turn: { number: turn } })
+      const author = host.authorOf(message)
+      if (author) machine.handle({ message: { author, text: host.textOf(message.content) } })
+      if (author) warn()
     })
   })
 
-  ctx.on('tools/post-execute', async ({ agent, parent, name, arguments: args }, result, next) => {
+  ctx.on('tools/post-execute', async ({ agent, parent, name, arguments: args }, { content, isError }, next) => {
     // The model sees neither a nested call nor its result.
     if (agent && !parent) {
-      await safely(agent, session => {
-        const text = host.textOf(result.content)
-        session.toolResult({
-          name,
-          arguments: JSON.stringify(args) ?? '',
-          text,
-          isError: Boolean(result.isError),
-          nowMs: performance.now(),
-        })
-        return host.selectEffort(ctx, agent, session)
+      await safely({ agent }, scene => {
+        const attachments = content.flatMap(block => block.attachment?.attachmentId ?? [])
+        const result = { text: host.textOf(content), attachments, isError: Boolean(isError), nowMs: host.nowMs() }
+        scene.machine.handle({ toolResult: { name, arguments: JSON.stringify(args) ?? '', ...result } })
+        return selectModel(scene)
       })
     }
     return next()
   })
 
-  ctx.on('agent/pre-step', async ({ agent, turn, signal }, next) => {
+  ctx.on('agent/pre-step', async (event, next) => {
     const decision = await next()
-    const amended = await safely(agent, async session => {
-      if (decision.kind !== 'enter') return undefined
-      session.enterTurn(turn)
-      const answer = await written(agent, session, false, signal)
-      const notice = !signal.aborted && session.nextStep(decision.messages.some(host.isRepeatReminder), answer)
-      return notice && { ...decision, messages: [...decision.messages, host.noticeMessage(agent, notice)] }
+    if (decision.kind !== 'enter') return decision
+    const amended = await safely(event, async scene => {
+      scene.machine.handle({ turn: { number: event.turn } })
+      // A notice that outlived its turn, or that the user has spoken over, is no longer true.
+      const isStale = event.step === 1 || decision.messages.some(message => host.authorOf(message) === 'user')
+      const messages = decision.messages.filter(message => !isStale || host.sourceOf(message) !== host.NAME)
+      const { notice } = await boundary(scene, 'nextStep', messages)
+      return { ...decision, messages: notice ? [...messages, notice] : messages }
     })
-    return amended || decision
+    return amended ?? decision
   })
 
-  // Outermost, as the host's own listener overwrites the effort, and after a reload it is older than ours.
   ctx.on(
     'agent/request',
-    async ({ agent }, next) => {
+    async (event, next) => {
       const route = await next()
-      return (await safely(agent, session => host.requestEffort(ctx, agent, session, route))) ?? route
+      return (await safely(event, scene => reroute(scene, route))) ?? route
     },
-    { prepend: true },
+    FIRST,
   )
 
-  ctx.on('agent/turn-stopping', async ({ agent, signal }) => {
-    await safely(agent, async session => {
-      const answer = await written(agent, session, true, signal)
-      await host.selectEffort(ctx, agent, session).catch(reportFault)
-      // After Stop, a steer would open a new turn.
-      const notice = !signal.aborted && session.turnStopping(answer)
-      if (notice) agent.steer(host.noticeMessage(agent, notice))
-    })
-  })
+  ctx.on(
+    'agent/request-error',
+    async (event, next) => {
+      const decision = await safely(event, async scene => {
+        const contextFull = event.failure.code === host.CONTEXT_FULL_CODE
+        return drive(scene, { requestFailed: { contextFull } })
+      })
+      if (decision?.failure) return undefined
+      if (!decision?.retry && event.failure.code !== host.FAILURE_CODE) return next()
+      await safely(event, async scene => {
+        const { notice } = await boundary(scene, 'retry')
+        // A retry sees no steer.
+        if (notice) event.agent.session.append('user/message', notice, { surfaceOp: 'append' })
+      })
+      return { kind: 'retry' }
+    },
+    FIRST,
+  )
+
+  ctx.on(
+    'agent/turn-stopping',
+    async event => {
+      const failure = await safely(event, async scene => {
+        const { notice, failure } = await boundary(scene, 'stopping')
+        if (notice) event.agent.steer(notice)
+        return failure
+      })
+      if (failure) throw new Error(failure)
+    },
+    FIRST,
+  )
 
   ctx.on('agent/status', ({ agent, status }) => {
     if (status !== 'idle') return
-    void safely(agent, session => {
-      session.idle()
-      speak()
-      return host.restoreEffort(agent, session)
+    void safely({ agent }, async scene => {
+      const { machine } = scene
+      machine.stream = undefined
+      machine.broken = false
+      await Promise.all([drive(scene, { idle: {} }), selectModel(scene)])
+      warn()
     })
   })
 }
 
 /**
- * A whole reply of ours, in place of the model's.
- * @param {string} text
+ * What the core has to say between two requests.
+ * @param {Scene} scene
+ * @param {Place} place
+ * @param {Message[]} messages Those that others say here.
  */
-async function* answer(text) {
-  yield* host.blockChunks(0, { type: 'text', text })
-  yield host.stopChunk()
+async function boundary(scene, place, messages = []) {
+  const { ctx, agent, machine, signal } = scene
+  machine.stream = undefined
+  await drive(scene, { stepEnded: { place } })
+  if (place !== 'nextStep') await selectModel(scene).catch(reportFault)
+  // After Stop, a steer would open a new turn.
+  if (signal.aborted) return {}
+  const hostReminds = messages.some(message => host.sourceOf(message).endsWith('repeat-tool-reminder'))
+  const { notice, failure } = await drive(scene, {
+    boundary: { place, nowMs: host.nowMs(), busy: host.isBusy(ctx, agent), hostReminds },
+  })
+  return { notice: notice && host.noticeMessage(agent, notice), failure }
+}
+
+/**
+ * The route for the coming request. A host that has `agent.model` allows only the temperature here.
+ * @param {Scene} scene
+ * @param {Route} route
+ */
+async function reroute(scene, route) {
+  const { model } = scene.agent.model?.select ? {} : await drive(scene, { model: { current: route } })
+  const { temperature } = await drive(scene, { temperature: { current: route.temperature } })
+  if (!model && !temperature) return route
+  const changed = {
+    ...route,
+    ...(model && { reasoningEffort: undefined, ...model }),
+    ...(temperature && { temperature: temperature.value ?? undefined }),
+  }
+  // A key that is set to `undefined` fails the turn.
+  return /** @type {any} */ (Object.fromEntries(Object.entries(changed).filter(([, value]) => value !== undefined)))
+}
+
+/**
+ * Sets the model and effort ahead of the next step, on hosts that have `agent.model`.
+ * @param {Scene} scene
+ */
+async function selectModel(scene) {
+  const selection = scene.agent.model
+  if (!selection?.select) return
+  const { reasoningEffort: _, ...rest } = selection.current()
+  const { model } = await drive(scene, { model: { current: selection.current() } })
+  if (model) await selection.select({ ...rest, ...model })
 }

@@ -1,9 +1,9 @@
 // The side request of `enableLlmRefine`.
 
-import { noticeMessage, offeredEfforts } from './host.js'
+import { noticeMessage, offerOf } from './host.js'
 
 /** @import { Agent, Context } from './dsh.js' */
-/** @import { RefineRequest } from './binding.js' */
+/** @import { RefineRequest } from './protocol.js' */
 
 /**
  * The model's answer, or nothing if it fails, is late, or the turn is stopped.
@@ -14,6 +14,7 @@ import { noticeMessage, offeredEfforts } from './host.js'
  * @returns {Promise<string | undefined>}
  */
 export async function refine(ctx, agent, request, turnSignal) {
+  if (turnSignal.aborted) return undefined
   const abort = new AbortController()
   const stop = () => abort.abort()
   const timer = setTimeout(stop, request.timeoutMs)
@@ -37,12 +38,12 @@ export async function refine(ctx, agent, request, turnSignal) {
 async function ask(ctx, agent, { system, prompt, maxTokens, effort, ...chosen }, signal) {
   const current = agent.session.requestHeader()?.config
   const route = { provider: chosen.provider || current?.provider || '', model: chosen.model || current?.model || '' }
-  const { efforts } = await offeredEfforts(ctx, route)
+  const offer = await offerOf(ctx, route)
   const messages = [noticeMessage(agent, { text: prompt, summary: 'cot-guard' })]
   // With no `sessionId`, the request passes our own listener untouched.
   const options = {
     ...route,
-    ...(efforts.includes(effort) && { reasoningEffort: effort }),
+    ...(offer?.efforts.includes(effort) && { reasoningEffort: effort }),
     system,
     messages,
     maxTokens,

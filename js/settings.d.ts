@@ -3,9 +3,9 @@
 /** Settings of dsh-cot-guard, under `- id: cot-guard` / `config:` in `cordis.patch.yml`. */
 export interface Settings {
   /**
-   * `false` installs no listener. `DSH_COT_GUARD=off` does the same for one run.
+   * `false` turns the plugin off. `DSH_COT_GUARD=off` does the same for one run.
    *
-   * `false` 时不安装任何监听器。环境变量 `DSH_COT_GUARD=off` 对单次运行有同样效果。
+   * `false` 时停用插件。环境变量 `DSH_COT_GUARD=off` 对单次运行有同样效果。
    * @default true
    */
   enabled?: boolean
@@ -38,9 +38,9 @@ export interface Settings {
    */
   logPath?: string
   /**
-   * Cut chants, cycles, shuffled pools of sentences, and floods.
+   * Cut repeated short phrases, cycles, shuffled pools of sentences, floods, and the same calls over and over.
    *
-   * 截断复读、原样循环、同一批句子乱序重复和字符刷屏。
+   * 截断复读、原样循环、同一批句子乱序重复、字符刷屏和反复发出的同样调用。
    * @default true
    */
   enableRepeat?: boolean
@@ -73,9 +73,9 @@ export interface Settings {
    */
   enableTransition?: boolean
   /**
-   * `false` looks for loops in reasoning only.
+   * `false` looks for loops in reasoning only, and not in replies, calls or summaries.
    *
-   * `false` 时只检查思考，不检查可见回复。
+   * `false` 时只检查思考，不检查回复、调用和摘要。
    * @default true
    */
   guardReplies?: boolean
@@ -108,12 +108,33 @@ export interface Settings {
    */
   maxReasoningTokens?: number
   /**
-   * Resumes in a row without progress before the turn ends visibly.
+   * Resumes in a row without progress before the turn is stopped.
    *
    * 连续续跑这么多次仍无进展，就结束本轮并说明原因。
    * @default 3
    */
   maxResumes?: number
+  /**
+   * Have DSH compact a large context when the model relapses twice in it, once a turn. A summary loses detail.
+   *
+   * 上下文很长且模型两次复发时，让 DSH 压缩上下文，每轮最多一次。摘要会丢失细节。
+   * @default false
+   */
+  compactOnRelapse?: boolean
+  /**
+   * The model that gets the last try. Your own returns afterwards. Empty is none.
+   *
+   * 最后一次续跑改用的模型，之后换回你自己的。留空则不换。
+   * @default ""
+   */
+  fallbackModel?: string
+  /**
+   * The provider of `fallbackModel`. Empty follows the session.
+   *
+   * `fallbackModel` 所属的 provider。留空则跟随会话。
+   * @default ""
+   */
+  fallbackProvider?: string
   /**
    * Put the model's own conclusions (anchors) back in front of it after tool results and cuts.
    *
@@ -139,7 +160,7 @@ export interface Settings {
    * Shorter reasoning gives no anchors.
    *
    * 思考短于此字符数时不提取锚点。
-   * @default 250
+   * @default 0
    */
   minReasoningChars?: number
   /**
@@ -192,9 +213,9 @@ export interface Settings {
    */
   minConclusionChars?: number
   /**
-   * Steps between two reminders of one kind.
+   * Least steps between two reminders. Each ignored reminder doubles it, and a conclusion resets it.
    *
-   * 同类提醒之间至少间隔几步。
+   * 两次提醒至少间隔几步。提醒每被忽略一次间隔加倍，写出结论后复原。
    * @default 2
    */
   cooldownSteps?: number
@@ -202,7 +223,7 @@ export interface Settings {
    * Reminders per turn. Never limits cuts. `0` is unlimited.
    *
    * 每轮最多提醒几次，不限制截断。`0` 为不限。
-   * @default 5
+   * @default 0
    */
   maxRemindersPerTurn?: number
   /**
@@ -227,9 +248,9 @@ export interface Settings {
    */
   reminderTag?: string
   /**
-   * Steps in a row with nothing new before the turn ends visibly. The first nudge comes at a quarter of it. `0` turns off both.
+   * Steps in a row with nothing new before the turn is stopped. The first nudge comes at a quarter of it. Waiting gets ten times as many. `0` turns off both.
    *
-   * 连续这么多步没有新进展就结束本轮并说明原因；到四分之一时首次提醒。`0` 为两者都关闭。
+   * 连续这么多步没有新进展就结束本轮并说明原因；到四分之一时首次提醒，等待时放宽到十倍。`0` 为两者都关闭。
    * @default 24
    */
   maxStalledSteps?: number

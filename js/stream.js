@@ -1,49 +1,58 @@
-// Wraps one model stream: every chunk goes to the core, and a cut replaces the stream's end.
+// Wraps one model stream: its chunks become the core's inputs, and the core's outputs its end.
 
-import { reportFault } from './console.js'
-import { blockChunks, stopChunk } from './host.js'
-import { native } from './native.js'
+import { print, reportFault } from './console.js'
+import { FAILURE_CODE, nowMs } from './host.js'
 
 /** @import { Chunk } from './dsh.js' */
-/** @import { Rewrite, Session } from './binding.js' */
+/** @import { Machine } from './machine.js' */
+/** @import { Output } from './protocol.js' */
+
+/** UTF-16 units of text that cross into the core together, as a crossing costs more than reading them. */
+const GATHER = 32
+
+/** @type {IteratorResult<Chunk>} */
+const DONE = Object.freeze({ done: true, value: undefined })
+
+/** @type {Record<string, string | undefined>} */
+const DELTA_KINDS = { 'reasoning-delta': 'reasoning', 'text-delta': 'text', 'tool-call-delta': 'tool-call' }
 
 /**
  * An iterator written by hand, as an async generator would double the cost of a chunk.
  * @implements {AsyncIterableIterator<Chunk>}
  */
 export class GuardedStream {
-  #core = native()
-  #push
+  #machine
   #upstream
-  #session
-  #reply
-  #onVerdict
 
-  /** The type and index of the deltas that the core expects. */
+  /** The type and index of the last delta. Others like it only add to `#gathered`. */
   #type = ''
   /** @type {number | undefined} */
   #index
-  #freeIndex = 0
-  /** @type {Chunk[]} Chunks that wait for a verdict. */
-  #held = []
-  /** @type {Chunk[]} Chunks that wait for the host. */
+  #gathered = ''
+  /** @type {Set<number>} The blocks that had deltas, whose ends only repeat them. */
+  #streamed = new Set()
+  /** @type {Map<number, Chunk>} Ends of blocks that the core may still change. */
+  #held = new Map()
+  /** @type {Chunk[]} Chunks that wait for the host, from `#sent` on. */
   #ready = []
-  #watching = true
-  #cut = false
+  #sent = 0
+  #unsigned = false
+  /** We have ended the stream, so the provider's is no longer read. */
+  #ended = false
+
+  /** @type {((result: IteratorResult<Chunk> | Promise<IteratorResult<Chunk>>) => void) | undefined} */
+  #resolve
+  /** @type {((error: unknown) => void) | undefined} */
+  #reject
 
   /**
-   * @param {AsyncIterator<Chunk>} upstream
-   * @param {Session} session
-   * @param {number} reply
-   * @param {(reply: number, text: string) => boolean} push
-   * @param {() => void} onVerdict Called when the core may have something to report.
+   * @param {Machine} machine
+   * @param {AsyncIterator<Chunk>} [upstream] None for a reply that is all ours.
    */
-  constructor(upstream, session, reply, push, onVerdict) {
+  constructor(machine, upstream) {
+    this.#machine = machine
     this.#upstream = upstream
-    this.#session = session
-    this.#reply = reply
-    this.#push = push
-    this.#onVerdict = onVerdict
+    machine.stream = this
   }
 
   [Symbol.asyncIterator]() {
@@ -52,144 +61,197 @@ export class GuardedStream {
 
   /** @returns {Promise<IteratorResult<Chunk>>} */
   next() {
-    if (this.#ready.length > 0)
-      return Promise.resolve({ done: false, value: /** @type {Chunk} */ (this.#ready.shift()) })
-    if (this.#cut) return Promise.resolve({ done: true, value: undefined })
-    return this.#upstream.next().then(this.#receive)
+    if (this.#sent < this.#ready.length) return Promise.resolve(this.#take())
+    // The promise is our own, so that `/cot-guard cut` can end a stream that has paused.
+    return this.#ended ? Promise.resolve(DONE) : new Promise(this.#pull)
   }
 
   /** @returns {Promise<IteratorResult<Chunk>>} */
   async return() {
-    this.#release()
-    if (!this.#cut) await this.#upstream.return?.()
-    return { done: true, value: undefined }
+    this.#abandon()
+    if (!this.#ended) await this.#upstream?.return?.()
+    return DONE
   }
 
   /**
-   * @param {IteratorResult<Chunk>} result
-   * @returns {IteratorResult<Chunk> | Promise<IteratorResult<Chunk>>}
+   * Does those of `outputs` that are about the stream.
+   * @param {readonly Output[]} outputs
+   * @param {Chunk} [chunk] The chunk that they answer, which the host does not have yet.
    */
+  apply(outputs, chunk) {
+    const isEnd = chunk?.type === 'block-end'
+    const isLast = chunk?.type === 'finish'
+    // An end counts as held until the outputs have had their say on it.
+    if (isEnd) this.#held.set(chunk.index ?? 0, chunk)
+    let holds = false
+    // Text comes before the end that a cut gives its block.
+    if (chunk && !isEnd && !isLast && outputs.some(endsStream)) this.#ready.push(chunk)
+    for (const output of outputs) {
+      if (output.type === 'hold') holds = true
+      else if (output.type === 'close') this.#close(output.index, output.kind, output.text)
+      else if (output.type === 'unsign') this.#unsigned = true
+      else if (output.type === 'print') print(output.line)
+      else if (output.type === 'add') this.#add(output.index, output.text)
+      else if (output.type === 'finish') this.#end({ kind: 'stop' })
+      else if (output.type === 'discard')
+        this.#end({ kind: 'error', failure: { code: FAILURE_CODE, message: output.message } })
+    }
+    if (this.#ended || !chunk || holds) return
+    if (isEnd) this.#close(chunk.index ?? 0, '', null)
+    else if (isLast && this.#unsigned) this.#ready.push({ type: 'finish', reason: chunk.reason })
+    else this.#ready.push(chunk)
+  }
+
+  /**
+   * @param {(result: IteratorResult<Chunk> | Promise<IteratorResult<Chunk>>) => void} resolve
+   * @param {(error: unknown) => void} reject
+   */
+  #pull = (resolve, reject) => {
+    this.#resolve = resolve
+    this.#reject = reject
+    this.#upstream?.next().then(this.#receive, this.#fail)
+  }
+
+  /** @param {IteratorResult<Chunk>} result */
   #receive = result => {
+    if (this.#ended) return
     /** @type {Chunk | undefined} */
     const chunk = result.value
+    const resolve = this.#resolve
+    this.#resolve = undefined
     try {
-      if (chunk?.type === this.#type && chunk.index === this.#index && typeof chunk.text === 'string') {
-        if (!this.#push(this.#reply, chunk.text) || !this.#interrupt(chunk)) return result
-      } else if (!this.#watching) {
-        return result
-      } else if (result.done) {
-        // The host takes a stream that just ends for one that finished.
-        this.#finish()
+      const text = chunk?.type === this.#type && chunk.index === this.#index && (chunk.text ?? chunk.argumentsDelta)
+      if (typeof text === 'string') {
+        const gathered = (this.#gathered += text)
+        if (gathered.length < GATHER || isHalfOfPair(gathered.charCodeAt(gathered.length - 1))) return resolve?.(result)
+        this.#gathered = ''
+        const outputs = this.#machine.push(gathered)
+        if (outputs.length === 0) return resolve?.(result)
+        this.apply(outputs, chunk)
+      } else if (this.#machine.stream !== this) {
+        return resolve?.(result)
       } else {
-        this.#route(result.value)
+        this.#translate(result.done ? undefined : (chunk ?? { type: '' }))
       }
     } catch (error) {
       reportFault(error)
-      this.#release()
-      this.#pass(result.done ? undefined : chunk)
+      this.#machine.broken = true
+      this.#abandon()
+      if (chunk) this.#held.delete(chunk.type === 'block-end' ? (chunk.index ?? 0) : -1)
+      this.#ready.push(...this.#held.values(), ...(chunk ? [chunk] : []))
     }
-    return this.next()
+    resolve?.(this.#sent < this.#ready.length ? this.#take() : this.next())
+  }
+
+  /** @param {unknown} error */
+  #fail = error => {
+    this.#abandon()
+    this.#reject?.(error)
   }
 
   /**
-   * Any chunk but a further delta of the block in focus.
-   * @param {Chunk} chunk
+   * Any chunk but a further delta of the same block. The host takes a stream that just ends, with no
+   * chunk, for one that finished.
+   * @param {Chunk} [chunk]
    */
-  #route(chunk) {
-    const { type, index = 0, text, block } = chunk ?? {}
-    if (index >= this.#freeIndex) this.#freeIndex = index + 1
-    if (type === 'finish') return this.#finish(chunk)
-    if (type === 'block-start') {
-      this.#enter(index, chunk.blockType)
-    } else if (type === 'tool-call-delta') {
-      if (index !== this.#index) this.#enter(index, 'tool-call')
-    } else if ((type === 'reasoning-delta' || type === 'text-delta') && typeof text === 'string') {
-      this.#enter(index, type.slice(0, -'-delta'.length))
-      if (this.#push(this.#reply, text) && this.#interrupt(chunk)) return
+  #translate(chunk) {
+    const machine = this.#machine
+    if (this.#gathered) this.apply(machine.push(this.#gathered))
+    this.#gathered = this.#type = ''
+    if (this.#ended) return
+    const { type, index = 0, block, usage } = chunk ?? { type: 'finish' }
+    const [kind, text] = [DELTA_KINDS[type], chunk?.text ?? chunk?.argumentsDelta]
+    /** @type {readonly Output[]} */
+    let outputs = []
+    if (kind && typeof text === 'string') {
+      const isSplit = isHalfOfPair(text.charCodeAt(text.length - 1))
+      if (text) this.#streamed.add(index)
+      this.#gathered = isSplit ? text.slice(-1) : ''
+      this.#type = text ? type : ''
+      this.#index = index
+      outputs = machine.handle({ delta: { index, kind, text: isSplit ? text.slice(0, -1) : text, tool: chunk?.name } })
+    } else if (type === 'block-start') {
+      outputs = machine.handle({ blockStart: { index, kind: String(chunk?.blockType) } })
     } else if (type === 'block-end' && block) {
       // An adapter that does not stream gives the whole block here.
-      if (!this.#core.hasText(this.#reply, index)) {
-        this.#enter(index, block.type)
-        if (block.text && this.#type && this.#push(this.#reply, block.text) && this.#interrupt()) return
-      }
-      if (this.#core.close(this.#reply, index)) return void this.#held.push(chunk)
-    } else if (this.#held.length > 0) {
-      return void this.#held.push(chunk)
+      const whole = { index, kind: block.type, text: block.text ?? block.arguments ?? '', tool: block.name }
+      if (!this.#streamed.has(index)) this.apply(machine.handle({ delta: whole }))
+      if (this.#ended) return
+      outputs = machine.handle({ blockEnd: { index } })
+    } else if (type === 'usage' && usage) {
+      machine.handle({ usage: { inputTokens: Math.round((usage.inputTokens ?? 0) + (usage.cacheReadTokens ?? 0)) } })
+    } else if (type === 'finish') {
+      const reason = chunk?.reason?.kind
+      const ending =
+        reason === 'error' || reason === 'aborted' ? 'failed' : reason === 'max-tokens' ? 'maxTokens' : 'normal'
+      outputs = machine.handle({ finish: { ending, signed: chunk?.replayState !== undefined, nowMs: nowMs() } })
+      machine.stream = undefined
     }
-    this.#pass(chunk)
+    this.apply(outputs, chunk)
+  }
+
+  /** @returns {IteratorResult<Chunk>} */
+  #take() {
+    const value = this.#ready[this.#sent++]
+    if (this.#sent === this.#ready.length) this.#ready.length = this.#sent = 0
+    return { done: false, value }
   }
 
   /**
    * @param {number} index
-   * @param {string | undefined} blockType
+   * @param {string} type
+   * @param {string | null} text
    */
-  #enter(index, blockType) {
-    const isText = blockType === 'reasoning' || blockType === 'text'
-    if (isText) this.#core.focus(this.#reply, index, blockType === 'reasoning')
-    else this.#core.startCall(this.#reply)
-    // Literals, as comparing with a string that was built at run time is slower.
-    this.#type = !isText ? '' : blockType === 'text' ? 'text-delta' : 'reasoning-delta'
-    this.#index = index
-    this.#pass()
+  #close(index, type, text) {
+    const end = text === null ? this.#held.get(index) : { type: 'block-end', index, block: { type, text } }
+    this.#held.delete(index)
+    if (end) this.#ready.push(end)
   }
 
   /**
-   * The core has a verdict in mid-stream. Returns whether the stream is cut.
-   * @param {Chunk} [delta]
+   * @param {number} index
+   * @param {string} text
    */
-  #interrupt(delta) {
-    const rewrite = this.#session.interrupt(this.#reply)
-    if (rewrite) {
-      this.#pass(delta)
-      this.#rewrite(rewrite)
-    }
-    this.#onVerdict()
-    return this.#cut
+  #add(index, text) {
+    this.#ready.push({ type: 'block-start', index, blockType: 'text' }, { type: 'text-delta', index, text })
+    this.#close(index, 'text', text)
   }
 
-  /** @param {Chunk} [chunk] */
-  #finish(chunk) {
-    const kind = chunk?.reason?.kind ?? 'stop'
-    const failed = kind === 'error' || kind === 'aborted'
-    const rewrite = failed ? null : this.#session.finish(this.#reply, kind === 'max-tokens', performance.now())
-    if (rewrite) this.#rewrite(rewrite)
-    else this.#pass(chunk)
-    this.#release()
-    this.#onVerdict()
-  }
-
-  /** @param {Rewrite} rewrite */
-  #rewrite({ kept, added }) {
-    this.#ready.push(
-      ...kept.map(({ index, block }) => ({ type: 'block-end', index, block })),
-      ...blockChunks(this.#freeIndex, added),
-      ...this.#held.splice(0).filter(chunk => chunk?.type !== 'block-end'),
-      stopChunk(),
-    )
-    this.#cut = true
-    this.#release()
+  /**
+   * Our finish has no `replayState`, whose signatures would be those of the uncut text.
+   * @param {Chunk['reason']} reason
+   */
+  #end(reason) {
+    if (reason?.kind === 'stop') this.#ready.push(...this.#held.values())
+    this.#ready.push({ type: 'finish', reason })
+    this.#ended = true
+    if (this.#machine.stream === this) this.#machine.stream = undefined
+    this.#resolve?.(this.#take())
     // This aborts the request. How that goes is no concern of the turn's.
     Promise.resolve()
-      .then(() => this.#upstream.return?.())
+      .then(() => this.#upstream?.return?.())
       .catch(() => {})
   }
 
-  /**
-   * Lets through what was held, then `chunk`.
-   * @param {Chunk} [chunk]
-   */
-  #pass(chunk) {
-    this.#ready.push(...this.#held.splice(0))
-    if (chunk !== undefined) this.#ready.push(chunk)
-  }
-
-  #release() {
-    this.#watching = false
+  /** Nothing more of this stream goes to the core. */
+  #abandon() {
     this.#type = ''
+    if (this.#machine.stream !== this) return
+    this.#machine.stream = undefined
     try {
-      this.#session.release(this.#reply)
+      this.#machine.handle({ finish: { ending: 'failed', signed: false, nowMs: nowMs() } })
     } catch (error) {
       reportFault(error)
     }
   }
+}
+
+/** @param {Output} output */
+export function endsStream({ type }) {
+  return type === 'finish' || type === 'discard'
+}
+
+/** @param {number} unit */
+function isHalfOfPair(unit) {
+  return unit >= 0xd800 && unit < 0xdc00
 }

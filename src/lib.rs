@@ -1,11 +1,12 @@
 //! The core of dsh-cot-guard. Events go in and decisions come out.
 //!
 //! - [`agent`] is the state machine of one agent. It asks [`guard`] whether a block loops,
-//!   [`anchors`] what a step established, and [`progress`] whether the steps still get anywhere, and
+//!   [`anchors`] what a step established, [`progress`] whether the steps still get anywhere, and
 //!   [`budget`] whether the model has been silent too long.
 //! - [`config`] holds the settings, and [`wording`] all that is said to the model or the user.
-//! - [`event_log`] writes what the machine reports.
-//! - [`replay`] feeds it texts and session logs, for the commands in [`cli`].
+//! - [`event`] is what the machine reports, [`record`] what a session keeps of that, and [`event_log`]
+//!   writes it to disk. [`plugin`] is one load of the plugin.
+//! - [`replay`] feeds the machine texts and session logs, for the commands in [`cli`].
 //! - [`bindings`] is the only code that knows Node.
 
 mod agent;
@@ -15,10 +16,13 @@ pub mod bindings;
 mod budget;
 mod cli;
 mod config;
+mod event;
 mod event_log;
 mod guard;
 mod pattern;
+mod plugin;
 mod progress;
+mod record;
 mod replay;
 mod text;
 mod wording;

@@ -1,56 +1,126 @@
-//! The resume ladder: each cut without progress is a rung, and the top one ends the turn.
+//! The resume ladder: each cut without progress is a rung with a remedy, and the top one ends the turn.
 
 use std::collections::HashSet;
 
-use super::event::{Cause, Stop};
+use crate::config::Settings;
+use crate::event::{Cause, Event, Remedy, Rung, Stop};
+use crate::guard::{Channel, Shape};
+
+/// Healthy characters up to which an attempt is cheap to write again.
+const LITTLE_CHARS: usize = 2000;
+/// A second try runs at least this far, so one that is cut later did not end.
+const SECOND_TRY_CHARS: usize = 100_000;
+/// The cut of a turn that is its second relapse.
+const SECOND_RELAPSE: u32 = 3;
 
 #[derive(Default)]
 pub struct Ladder {
-    /// Cuts since the last progress.
+    /// Resumes since the last progress.
+    resumes: u32,
+    /// Those of them that followed a cut.
     cuts: u32,
-    /// The last step was cut for thinking too long.
+    last_remedy: Option<Remedy>,
+    /// The last attempt was cut for thinking too long.
     overran: bool,
-    /// Cuts of the whole turn. They pick the notice's words, so that no two in a row are alike.
-    notices: u32,
-    /// Fingerprints of the calls and remarks made so far.
-    done: HashSet<u64>,
+    /// Resumes of the whole turn. They pick the notice's words, so that no two in a row are alike.
+    earlier: u32,
+    /// Cuts of loops in the whole turn.
+    loops: u32,
+    /// Fingerprints of the remarks made so far.
+    remarks: HashSet<u64>,
 }
 
-/// Where a resume stands, for its wording.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Rung {
-    /// From 1, since the last progress.
-    pub resume: u32,
-    pub of: u32,
-    /// Notices before this one in the turn.
-    pub earlier: u32,
+/// What went wrong with an attempt.
+pub struct Setback {
+    pub cause: Cause,
+    pub channel: Channel,
+    pub may_be_wanted: bool,
+    pub read_chars: usize,
+    /// What discarding the attempt would lose.
+    pub healthy_chars: usize,
 }
 
 impl Ladder {
-    pub fn climb(&mut self, cause: Cause, max_resumes: u32) -> Result<Rung, Stop> {
+    /// `can_fall_back` is whether there is another model to try.
+    pub fn climb(
+        &mut self,
+        setback: &Setback,
+        settings: &Settings,
+        can_fall_back: bool,
+    ) -> Result<Rung, Stop> {
+        let Setback { cause, may_be_wanted, .. } = *setback;
         let again = std::mem::replace(&mut self.overran, cause.is_overrun());
-        self.cuts += 1;
+        self.resumes += 1;
+        self.cuts += u32::from(cause != Cause::NoAnswer);
+        self.loops += u32::from(cause != Cause::NoAnswer && !cause.is_overrun() && !may_be_wanted);
+        let (resume, of) = (self.resumes, settings.max_resumes);
         if again && cause.is_overrun() {
             return Err(Stop::Overrun { cause });
+        } else if may_be_wanted && setback.read_chars >= SECOND_TRY_CHARS && self.earlier > 0 {
+            return Err(Stop::Endless);
+        } else if resume > of {
+            return Err(Stop::MaxResumes { resumes: of, cause });
         }
-        if self.cuts > max_resumes {
-            return Err(Stop::MaxResumes { resumes: max_resumes });
-        }
-        self.notices += 1;
-        Ok(Rung { resume: self.cuts, of: max_resumes, earlier: self.notices - 1 })
+        let remedy = if may_be_wanted {
+            Remedy::SecondTry
+        } else if resume == of && can_fall_back {
+            Remedy::Fallback
+        } else if self.suits_retry(setback) {
+            Remedy::Retry
+        } else {
+            Remedy::Notice
+        };
+        self.last_remedy = Some(remedy);
+        self.earlier += 1;
+        Ok(Rung { resume, of, earlier: self.earlier - 1, remedy })
+    }
+
+    /// A retry tells the model nothing, so it suits only a fault that other sampling can cure.
+    fn suits_retry(&self, setback: &Setback) -> bool {
+        let by_chance = match setback.cause {
+            Cause::Loop(Shape::PseudoCall | Shape::Transition) => false,
+            Cause::Loop(_) | Cause::Manual | Cause::NoAnswer => true,
+            Cause::Ceiling | Cause::MaxTokens | Cause::CallStorm => false,
+        };
+        let in_turn = match setback.channel {
+            Channel::Arguments => false,
+            Channel::Reasoning | Channel::Text => self.resumes.is_multiple_of(2),
+        };
+        by_chance && in_turn && setback.healthy_chars <= LITTLE_CHARS
+    }
+
+    pub fn has_relapsed_twice(&self) -> bool {
+        self.loops >= SECOND_RELAPSE
+    }
+
+    /// The context was compacted for the coming request.
+    pub fn compacted(&mut self) {
+        self.last_remedy = self.last_remedy.max(Some(Remedy::Compact));
+    }
+
+    /// The coming request does not go to `fallbackModel` after all.
+    pub fn skip_fallback(&mut self) {
+        self.last_remedy = Some(Remedy::Notice);
+    }
+
+    /// Counts a cut that a log recorded, whose remedy was not ours to choose.
+    pub fn note_cut(&mut self) {
+        self.cuts += 1;
     }
 
     pub fn step_passed(&mut self) {
         self.overran = false;
     }
 
-    /// Whether this call or remark is made for the first time.
+    /// Whether this remark is made for the first time.
     pub fn is_new(&mut self, fingerprint: u64) -> bool {
-        self.done.insert(fingerprint)
+        self.remarks.insert(fingerprint)
     }
 
-    /// Progress was made. Returns how many cuts it followed.
-    pub fn renew(&mut self) -> u32 {
-        std::mem::take(&mut self.cuts)
+    /// Progress was made, so the ladder starts from its foot again.
+    pub fn renew(&mut self) -> Option<Event> {
+        self.resumes = 0;
+        let (cuts, remedy) = (std::mem::take(&mut self.cuts), self.last_remedy.take());
+        (cuts > 0).then_some(Event::Recovered { cuts, remedy })
     }
 }

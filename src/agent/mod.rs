@@ -1,26 +1,33 @@
-//! The state machine of one agent: events in, decisions out. It does no I/O and has no clock, so
-//! the live plugin, `check`, `scan` and the tests all drive it alike.
+//! The state machine of one agent: [`Session::handle`] takes an [`Input`] and returns [`Output`]s. It
+//! does no I/O and has no clock, so the live plugin, `check`, `scan` and the tests all drive it alike.
 //!
 //! ```text
-//! enter_turn → user_message → ┌▶ next_step → begin_reply → Reply::push… → interrupt | finish ┐
-//!                             └──────── tool_result… | turn_stopping ◀───────────────────────┘ → idle
+//! Turn → Message → ┌▶ StepEnded → Boundary → Request → chunks… → Finish ┐
+//!                  └───────── ToolResult… | RequestFailed ◀─────────────┘ → Idle
 //! ```
+//!
+//! `session` hands each input to the file whose job it is: `stream` for a reply, `boundary` for what
+//! is said between steps, `route` for the model and its sampling, `history` for old loops, and
+//! `command` for `/cot-guard`.
 
+mod answer;
+mod boundary;
 mod ceiling;
 mod command;
-mod event;
+mod history;
+mod input;
 mod ladder;
-mod record;
+mod output;
+mod refine;
 mod reply;
+mod route;
 mod session;
+mod storm;
+mod stream;
 #[cfg(test)]
 mod tests;
 mod turn;
 
-pub use command::Command;
-pub use event::{Cause, Cut, Event, Stop};
-pub use ladder::Rung;
-pub use record::{Record, Switch};
-pub use reply::Reply;
-pub use session::{Finish, Opening, Report, Rewrite, Session};
-pub use turn::Notice;
+pub use input::{Adapter, Author, BlockKind, Ending, Input, Place};
+pub use output::Output;
+pub use session::Session;

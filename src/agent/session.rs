@@ -1,72 +1,47 @@
-//! The machine's front: one agent's events, and the decisions on them.
+//! The machine's state, and its one way in.
 
 use std::sync::Arc;
 
-use super::event::{Event, Stop};
-use super::record::{Record, Switch};
-use super::reply::{Reply, Verdict};
-use super::turn::{Boundary, Notice, Resume, Step, Turn};
-use crate::budget::{Effort, Offer, Route};
+use super::input::{Author, Input};
+use super::output::Output;
+use super::reply::Reply;
+use super::route::Routing;
+use super::turn::{Course, Turn};
 use crate::config::{Mode, Settings};
-use crate::guard::{Allowance, Channel};
+use crate::event::{Action, Event, Report};
+use crate::guard::Allowance;
 use crate::progress::ToolResult;
+use crate::record::{Record, Switch};
 use crate::text::head;
-use crate::wording::{Language, model, user};
+use crate::wording::Language;
 
 /// A message up to this long ("继续", "go on") carries on the request before it.
 const FOLLOW_UP_CHARS: usize = 16;
-/// How much of what a cut removed `/cot-guard last` can show.
-const EXCERPT_CHARS: usize = 200;
-/// Stands in for a block of which nothing is kept, as providers reject an empty one.
-const NOTHING_KEPT: &str = "…";
 
 pub struct Session {
-    settings: Arc<Settings>,
-    pub record: Record,
+    pub(super) settings: Arc<Settings>,
+    /// False between an unload of the plugin and its next load.
+    loaded: bool,
+    pub(super) record: Record,
+    pub(super) subagent: bool,
     /// The switch of the agent that this one works for.
-    inherited: Option<Switch>,
+    parent: Option<Switch>,
     /// The language of the user's messages, once they have shown one.
     spoken: Option<Language>,
     locale: Language,
-    allowance: Allowance,
-    effort: Effort,
-    turn: Option<Box<Turn>>,
-    events: Vec<Report>,
-}
-
-/// An event, and where it happened.
-#[derive(Clone, Debug, PartialEq, serde::Serialize)]
-pub struct Report {
-    #[serde(flatten)]
-    pub event: Event,
-    pub turn: u32,
-    pub step: u32,
-    /// The guard only watched: nothing was done.
-    pub observed: bool,
-}
-
-pub enum Opening {
-    /// Leave the request alone.
-    Pass,
-    Watch(Box<Reply>),
-    /// Don't ask the model: this text is the reply, and ends the turn.
-    Answer(String),
-}
-
-/// How the provider ended a reply that did not fail.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Finish {
-    Normal,
-    MaxTokens,
-}
-
-/// The end of a cut reply, in place of the provider's.
-#[derive(Debug, PartialEq, Eq)]
-pub struct Rewrite {
-    /// The blocks that are still open, each with the text that history keeps.
-    pub kept: Vec<(u32, Channel, String)>,
-    /// A new block that tells the user what happened.
-    pub added: (Channel, String),
+    pub(super) allowance: Allowance,
+    pub(super) routing: Routing,
+    pub(super) turn: Option<Box<Turn>>,
+    pub(super) reply: Option<Box<Reply>>,
+    /// The size of the last request, as far as the host has told.
+    pub(super) context_tokens: u64,
+    /// The last message of history that was searched for loops.
+    pub(super) searched: u64,
+    /// Summaries in a row that looped.
+    pub(super) bad_summaries: u32,
+    /// Outputs that wait until the host has logged the reply that they are about.
+    pub(super) deferred: Vec<Output>,
+    pub(super) outputs: Vec<Output>,
 }
 
 impl Session {
@@ -74,228 +49,169 @@ impl Session {
     pub fn new(settings: Arc<Settings>, locale: Language) -> Self {
         Self {
             settings,
+            loaded: true,
             record: Record::default(),
-            inherited: None,
+            subagent: false,
+            parent: None,
             spoken: None,
             locale,
             allowance: Allowance::default(),
-            effort: Effort::default(),
+            routing: Routing::default(),
             turn: None,
-            events: Vec::new(),
+            reply: None,
+            context_tokens: 0,
+            searched: 0,
+            bad_summaries: 0,
+            deferred: Vec::new(),
+            outputs: Vec::new(),
         }
     }
 
-    pub fn reconfigure(&mut self, settings: Arc<Settings>) {
-        self.settings = settings;
+    /// Any input is safe at any time: one that does not fit the state has no effect.
+    pub fn handle(&mut self, input: Input) -> Vec<Output> {
+        match input {
+            Input::Configure(settings) => {
+                self.loaded = settings.as_ref().is_some_and(|settings| settings.enabled);
+                self.settings = settings.unwrap_or_else(|| Arc::clone(&self.settings));
+            }
+            Input::Inherit { parent } => (self.subagent, self.parent) = (true, parent),
+            Input::Restore { past } => self.restore(past),
+            Input::Turn { number } => {
+                if self.turn.as_ref().is_none_or(|turn| turn.number != number) {
+                    self.turn = Some(Box::new(Turn::new(number)));
+                }
+            }
+            Input::Message { author, text } => self.message(author, &text),
+            Input::Command { input, warnings } => self.command(&input, &warnings),
+
+            Input::StepEnded { place } => self.step_ended(place),
+            Input::Boundary { place, now_ms, busy, host_reminds } => {
+                self.boundary(place, crate::progress::StepEnd { now_ms, busy, host_reminds });
+            }
+            Input::Model { current } => self.choose_model(current),
+            Input::Temperature { current } => self.choose_temperature(current),
+
+            Input::Request { summary, adapter } => self.request(summary, adapter),
+            Input::BlockStart { index, kind } => self.enter_block(index, kind, "", None),
+            Input::Delta { index, kind, text, tool } => self.enter_block(index, kind, &text, tool),
+            Input::BlockEnd { index } => self.end_block(index),
+            Input::Usage { input_tokens } => self.context_tokens = input_tokens,
+            Input::Finish { ending, signed, now_ms } => self.finish(ending, signed, now_ms),
+            Input::RequestFailed { context_full } => self.request_failed(context_full),
+            Input::ToolResult { name, arguments, text, attachments, is_error, now_ms } => {
+                let (name, arguments, text, attachments) = (&name, &arguments, &text, &attachments);
+                self.tool_result(&ToolResult {
+                    name,
+                    arguments,
+                    text,
+                    attachments,
+                    is_error,
+                    now_ms,
+                });
+            }
+            Input::Idle {} => self.idle(),
+
+            Input::LookedUp { current, offer } => self.looked_up(current, offer),
+            Input::History { nodes, tokens, asked } => self.history(&nodes, tokens, asked),
+            Input::Compacted { succeeded } => self.compacted(succeeded),
+            Input::Refined { answer } => self.turn().refined = Some(answer),
+        }
+        std::mem::take(&mut self.outputs)
     }
 
-    /// This is a subagent, and `parent` the switch of the agent above it.
-    pub fn inherit(&mut self, parent: Option<Switch>) {
-        self.inherited = if self.settings.include_subagents { parent } else { Some(Switch::Off) };
+    /// The per-chunk path: more text of the block that the last start or delta named.
+    #[inline]
+    pub fn push(&mut self, text: &str) -> Vec<Output> {
+        if self.reply.as_mut().is_some_and(|reply| reply.push(text)) {
+            self.act_on_verdict();
+        }
+        std::mem::take(&mut self.outputs)
     }
 
     pub fn switch(&self) -> Switch {
-        self.record.switch.or(self.inherited).unwrap_or(match self.settings.mode {
-            Mode::Act => Switch::On,
-            Mode::Observe => Switch::Observe,
-        })
+        let excluded = self.subagent && !self.settings.include_subagents;
+        let inherited = if excluded { Some(Switch::Off) } else { self.parent };
+        match (self.loaded, self.record.switch.or(inherited), self.settings.mode) {
+            (false, ..) => Switch::Off,
+            (_, Some(switch), _) => switch,
+            (_, None, Mode::Act) => Switch::On,
+            (_, None, Mode::Observe) => Switch::Observe,
+        }
     }
 
     pub fn language(&self) -> Language {
         Language::chosen(self.settings.language, self.spoken.unwrap_or(self.locale))
     }
 
-    /// What follows belongs to turn `number`.
-    pub fn enter_turn(&mut self, number: u32) {
-        if self.turn.as_ref().is_none_or(|turn| turn.number != number) {
-            self.turn = Some(Box::new(Turn::new(number)));
-        }
+    /// Steps in a row so far without a conclusion, and with nothing new.
+    pub fn streaks(&self) -> (u32, u32) {
+        let streaks = |course: &Course| (course.budget.streak(), course.stall.steps());
+        self.turn.as_ref().map_or((0, 0), |turn| streaks(&turn.course))
     }
 
-    pub fn user_message(&mut self, text: &str) {
-        self.spoken = Language::of_message(text, self.spoken);
-        let turn = self.turn.get_or_insert_default();
+    pub(super) fn acts(&self) -> bool {
+        self.switch() == Switch::On
+    }
+
+    pub(super) fn turn(&mut self) -> &mut Turn {
+        self.turn.get_or_insert_default()
+    }
+
+    pub(super) fn course(&mut self) -> &mut Course {
+        &mut self.turn().course
+    }
+
+    pub(super) fn hear_language(&mut self, author: Author, text: &str) {
+        self.spoken = match author {
+            Author::User => Language::of_message(text, self.spoken),
+            Author::Task => Language::of_task(text, self.spoken),
+            Author::Guard => self.spoken,
+        };
+    }
+
+    fn message(&mut self, author: Author, text: &str) {
+        if author == Author::Guard {
+            return self.course().exchange.we_said(text);
+        }
+        self.hear_language(author, text);
         let asked = Allowance::of(text);
-        if std::mem::replace(&mut turn.prompted, true) || head(text, FOLLOW_UP_CHARS) == text {
+        let prompted = std::mem::replace(&mut self.turn().prompted, true);
+        if prompted || head(text, FOLLOW_UP_CHARS) == text {
             self.allowance.merge(asked);
         } else {
             self.allowance = asked;
         }
-        turn.start_afresh();
+        // The user's own words outrank whatever we were about to say.
+        if author == Author::User {
+            self.turn().start_afresh();
+            self.bad_summaries = 0;
+        }
+        self.course().prompted(text);
     }
 
-    /// A request is about to go to the model. A retry is a new one.
-    pub fn begin_reply(&mut self) -> Opening {
-        let stop = self.turn.get_or_insert_default().course.stop.take();
-        match (self.switch(), stop) {
-            (Switch::Off, _) => Opening::Pass,
-            (Switch::On, Some(stop)) => Opening::Answer(user::stopped(self.language(), stop)),
-            _ => Opening::Watch(Box::new(Reply::new(&self.settings, &self.allowance))),
+    fn idle(&mut self) {
+        self.reply = None;
+        self.routing.broken_fallback = None;
+        self.outputs.append(&mut self.deferred);
+        if self.turn.take().is_some_and(|turn| turn.course.has_given_up()) {
+            self.outputs.push(Output::Wake);
         }
     }
 
-    /// [`Reply::push`] asked for a cut. With `None` the reply streams on.
-    pub fn interrupt(&mut self, reply: &mut Reply) -> Option<Rewrite> {
-        let verdict = reply.verdict.take()?;
-        self.cut(reply, verdict)
+    pub(super) fn report(&mut self, event: Event) {
+        self.report_as(event, !self.acts());
     }
 
-    /// The reply ended by itself. With `None` it stands as it is.
-    pub fn finish(&mut self, reply: &mut Reply, finish: Finish, now_ms: u64) -> Option<Rewrite> {
-        let exhausted = || reply.exhausted().filter(|_| finish == Finish::MaxTokens);
-        let verdict = reply.suspicion.or_else(exhausted);
-        let rewrite = verdict.and_then(|verdict| self.cut(reply, verdict));
-        // After `max-tokens` the host allows one more step at most, so nothing is asked of it.
-        if rewrite.is_none() && finish == Finish::Normal {
-            self.commit(reply, None, now_ms);
-        }
-        rewrite
+    /// Reports something that was done, and has the user told of it.
+    pub(super) fn tell(&mut self, action: Action, text: String) {
+        self.deferred.push(Output::Tell { input: action.to_row(), text });
+        self.report_as(Event::Action(action), false);
     }
 
-    pub fn tool_result(&mut self, result: &ToolResult) {
-        if self.switch() != Switch::Off {
-            let event =
-                self.turn.as_mut().and_then(|turn| turn.tool_result(result, &self.settings));
-            self.report(event);
-        }
-    }
-
-    /// The request for a model to write this boundary's anchors, if one is wanted.
-    pub fn refine_request(&self, stopping: bool) -> Option<model::RefineRequest> {
-        let turn = self.turn.as_ref().filter(|_| self.settings.enable_llm_refine && self.acts())?;
-        let reasoning = turn.anchor_source(&self.settings, stopping)?;
-        let long_enough =
-            reasoning.chars().count() >= self.settings.min_reasoning_chars.max(1) as usize;
-        long_enough.then(|| model::refine_request(reasoning, &self.settings))
-    }
-
-    /// Another step is about to start. `written` is the answer to the refine request.
-    pub fn next_step(&mut self, host_reminds: bool, written: Option<&str>) -> Option<Notice> {
-        self.boundary(false, host_reminds, written)
-    }
-
-    /// The turn is about to end. A notice gives it another step.
-    pub fn turn_stopping(&mut self, written: Option<&str>) -> Option<Notice> {
-        self.boundary(true, false, written)
-    }
-
-    /// Whether [`route`](Self::route) may change the coming request's effort.
-    pub fn minds_effort(&self) -> bool {
-        self.low_effort().is_some() || self.effort.is_lowered()
-    }
-
-    /// The route that the coming request should take instead of `current`.
-    pub fn route(&mut self, current: Route, offer: &Offer) -> Option<Route> {
-        let low = self.low_effort().map(str::to_owned);
-        self.effort.route(current, low.as_deref(), offer)
-    }
-
-    /// The agent's work is over, whether it finished, failed or was stopped.
-    pub fn idle(&mut self) {
-        self.turn = None;
-    }
-
-    /// Steps in a row so far without a conclusion, and with nothing new.
-    pub fn streaks(&self) -> (u32, u32) {
-        self.turn.as_ref().map_or((0, 0), |turn| turn.course.streaks())
-    }
-
-    pub fn drain_events(&mut self) -> Vec<Report> {
-        std::mem::take(&mut self.events)
-    }
-
-    fn acts(&self) -> bool {
-        self.switch() == Switch::On
-    }
-
-    fn low_effort(&self) -> Option<&str> {
-        let effort = self.settings.downgrade_reasoning_effort.trim();
-        let due = self.turn.as_ref().is_some_and(|turn| turn.wants_low_effort(&self.settings));
-        (due && self.acts() && !effort.is_empty()).then_some(effort)
-    }
-
-    fn cut(&mut self, reply: &mut Reply, verdict: Verdict) -> Option<Rewrite> {
-        if self.switch() == Switch::Off {
-            return None;
-        }
-        let cut = reply.measure(verdict);
-        let text = &mut reply.blocks[verdict.block].text;
-        let removed = head(&text[verdict.keep..verdict.at], EXCERPT_CHARS);
-        self.record.last_cut = Some((cut.cause, removed.to_owned()));
-        self.report_at(1, Event::Cut(cut));
-        if !self.acts() {
-            return None;
-        }
-        text.truncate(verdict.keep);
-        let open = reply.blocks.iter().filter(|block| block.open);
-        let kept = open.map(|block| {
-            let text = if block.text.trim().is_empty() { NOTHING_KEPT } else { &block.text };
-            (block.index, block.channel, text.to_owned())
-        });
-        let kept = kept.collect();
-        let language = self.language();
-        let ladder = &mut self.turn.get_or_insert_default().course.ladder;
-        let added = match ladder.climb(cut.cause, self.settings.max_resumes) {
-            Ok(rung) => {
-                self.commit(
-                    reply,
-                    Some(Resume { cause: cut.cause, channel: cut.channel, rung }),
-                    0,
-                );
-                (Channel::Reasoning, user::resuming(language, cut.cause, rung))
-            }
-            Err(stop) => (Channel::Text, self.give_up(reply, stop)),
-        };
-        Some(Rewrite { kept, added })
-    }
-
-    fn give_up(&mut self, reply: &mut Reply, stop: Stop) -> String {
-        self.report_at(1, Event::Stopped(stop));
-        // The host joins a reply's text blocks with nothing between them.
-        let gap = if reply.take_text(Channel::Text).is_empty() { "" } else { "\n\n" };
-        gap.to_owned() + &user::stopped(self.language(), stop)
-    }
-
-    fn commit(&mut self, reply: &mut Reply, resume: Option<Resume>, ended_ms: u64) {
-        let reasoning = reply.take_text(Channel::Reasoning);
-        let text = reply.take_text(Channel::Text);
-        let step = Step { reasoning, text, called: reply.calling, resume, ended_ms };
-        let event = self.turn.get_or_insert_default().commit(step, &self.settings);
-        self.report(event);
-    }
-
-    fn boundary(
-        &mut self,
-        stopping: bool,
-        host_reminds: bool,
-        written: Option<&str>,
-    ) -> Option<Notice> {
-        let (switch, language) = (self.switch(), self.language());
-        let turn = self.turn.as_mut()?;
-        if switch == Switch::Off {
-            turn.start_afresh();
-            return None;
-        }
-        let at = Boundary { settings: &self.settings, language, stopping, host_reminds, written };
-        let said = turn.boundary(&at);
-        self.report(said.events);
-        if !said.anchors.is_empty() {
-            self.record.last_anchors = said.anchors;
-        }
-        said.notice.filter(|_| switch == Switch::On)
-    }
-
-    fn report(&mut self, events: impl IntoIterator<Item = Event>) {
-        for event in events {
-            self.report_at(0, event);
-        }
-    }
-
-    /// `ahead` is 1 for an event of a step that is not committed yet.
-    fn report_at(&mut self, ahead: u32, event: Event) {
-        let observed = !self.acts();
-        self.record.count(&event, !observed);
-        let (turn, steps) = self.turn.as_ref().map_or((0, 0), |turn| (turn.number, turn.steps));
-        self.events.push(Report { event, turn, step: steps + ahead, observed });
+    pub(super) fn report_as(&mut self, event: Event, observed: bool) {
+        self.record.count(&event, observed);
+        let (turn, step) =
+            self.turn.as_ref().map_or((0, 0), |turn| (turn.number, turn.step_number));
+        self.outputs.push(Output::Report(Report { event, turn, step, observed }));
     }
 }

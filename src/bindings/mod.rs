@@ -4,6 +4,4 @@
 
 pub mod cli;
 pub mod plugin;
-pub mod replies;
 pub mod session;
-pub mod values;

@@ -1,41 +1,83 @@
-//! One agent's state machine, as a class.
+//! One agent's state machine. Inputs reach it by its number, through free functions, which cost a
+//! third of a method call across N-API.
 
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use foldhash::HashMap;
+use napi::{Error, Result};
 use napi_derive::napi;
 
-use super::plugin::{Loaded, Plugin};
-use super::replies;
-use super::values::{Notice, Opening, RefineRequest, Rewrite, Route, ToolResult};
-use crate::agent::{self, Command, Finish, Reply, Switch};
-use crate::budget::Offer;
-use crate::wording::{Language, status};
+use super::plugin::Plugin;
+use crate::agent::{self, Input, Output};
+use crate::wording::Language;
+use crate::{cli, plugin};
 
-#[napi]
-pub struct Session {
+struct Machine {
     id: String,
     core: agent::Session,
-    loaded: Rc<RefCell<Loaded>>,
-    /// The replies under way.
-    replies: Vec<u32>,
+    plugin: Rc<RefCell<plugin::Plugin>>,
 }
 
-impl Session {
-    /// Runs one event through the machine and publishes what it reports.
-    fn drive<T>(&mut self, event: impl FnOnce(&mut agent::Session) -> T) -> T {
-        let decision = event(&mut self.core);
-        for report in self.core.drain_events() {
-            self.loaded.borrow_mut().publish(&self.id, self.core.language(), &report);
+#[derive(Default)]
+struct Machines {
+    by_number: HashMap<u32, Machine>,
+    last_number: u32,
+}
+
+thread_local! {
+    static MACHINES: RefCell<Machines> = RefCell::default();
+}
+
+fn with<T>(number: u32, act: impl FnOnce(&mut Machine) -> T) -> Option<T> {
+    MACHINES.with_borrow_mut(|machines| machines.by_number.get_mut(&number).map(act))
+}
+
+/// Writes the reports among the outputs to the event log, and returns all as JSON, if there are any.
+fn run(number: u32, act: impl FnOnce(&mut agent::Session) -> Vec<Output>) -> Option<String> {
+    with(number, |machine| {
+        let outputs = act(&mut machine.core);
+        for output in &outputs {
+            if let Output::Report(report) = output {
+                machine.plugin.borrow_mut().log(&machine.id, report);
+            }
         }
-        decision
-    }
+        (!outputs.is_empty()).then(|| serde_json::to_string(&outputs).expect("outputs are maps"))
+    })?
+}
+
+/// Takes an input as JSON, and returns the outputs as JSON, if there are any.
+#[napi(catch_unwind)]
+pub fn handle(session: u32, input: String) -> Result<Option<String>> {
+    let input =
+        serde_json::from_str(&input).map_err(|error| Error::from_reason(error.to_string()))?;
+    Ok(run(session, |core| core.handle(input)))
+}
+
+/// As `handle`, for more text of the block that the last input named.
+#[napi(catch_unwind)]
+pub fn push(session: u32, text: String) -> Option<String> {
+    run(session, |core| core.push(&text))
+}
+
+/// How many machines hold memory now.
+#[napi(catch_unwind)]
+pub fn live_sessions() -> u32 {
+    MACHINES.with_borrow(|machines| machines.by_number.len() as u32)
+}
+
+/// Owns a machine, which lives until this is collected.
+#[napi]
+pub struct Session {
+    #[napi(readonly)]
+    pub number: u32,
 }
 
 impl Drop for Session {
     fn drop(&mut self) {
-        self.idle();
+        // A session can be collected while its thread shuts down, after the machines have gone.
+        let _ = MACHINES.try_with(|machines| machines.borrow_mut().by_number.remove(&self.number));
     }
 }
 
@@ -43,138 +85,46 @@ impl Drop for Session {
 impl Session {
     #[napi(constructor, catch_unwind)]
     pub fn new(plugin: &Plugin, id: String, locale: String) -> Self {
-        let settings = Arc::clone(&plugin.loaded.borrow().settings);
+        let settings = Arc::clone(&plugin.core.borrow().settings);
         let core = agent::Session::new(settings, Language::of_locale(&locale));
-        Self { id, core, loaded: Rc::clone(&plugin.loaded), replies: Vec::new() }
+        MACHINES.with_borrow_mut(|machines| {
+            machines.last_number += 1;
+            machines.by_number.insert(
+                machines.last_number,
+                Machine { id, core, plugin: Rc::clone(&plugin.core) },
+            );
+            Self { number: machines.last_number }
+        })
     }
 
-    /// Carries the session over to a plugin that was loaded again.
+    /// Carries the machine over to a plugin that was loaded again or, with none, detaches it.
     #[napi(catch_unwind)]
-    pub fn reconfigure(&mut self, plugin: &Plugin) {
-        self.loaded = Rc::clone(&plugin.loaded);
-        self.core.reconfigure(Arc::clone(&plugin.loaded.borrow().settings));
+    pub fn configure(&self, plugin: Option<&Plugin>) {
+        with(self.number, |machine| {
+            if let Some(plugin) = plugin {
+                machine.plugin = Rc::clone(&plugin.core);
+            }
+            machine
+                .core
+                .handle(Input::Configure(plugin.map(|it| Arc::clone(&it.core.borrow().settings))))
+        });
     }
 
     /// This is a subagent, and `parent` the agent above it.
     #[napi(catch_unwind)]
-    pub fn inherit(&mut self, parent: Option<&Session>) {
-        self.core.inherit(parent.map(|parent| parent.core.switch()));
+    pub fn inherit(&self, parent: Option<&Session>) {
+        let parent = parent.and_then(|parent| with(parent.number, |machine| machine.core.switch()));
+        with(self.number, |machine| machine.core.handle(Input::Inherit { parent }));
     }
 
+    /// The plugin's warnings, and those about the patch files of the profile in `folder`.
     #[napi(catch_unwind)]
-    pub fn enter_turn(&mut self, turn: u32) {
-        self.core.enter_turn(turn);
-    }
-
-    #[napi(catch_unwind)]
-    pub fn user_message(&mut self, text: String) {
-        self.core.user_message(&text);
-    }
-
-    #[napi(catch_unwind)]
-    pub fn begin_reply(&mut self) -> Opening {
-        match self.core.begin_reply() {
-            agent::Opening::Pass => Opening::default(),
-            agent::Opening::Answer(text) => Opening { answer: Some(text), reply: None },
-            agent::Opening::Watch(reply) => {
-                let reply = replies::open(reply);
-                self.replies.push(reply);
-                Opening { answer: None, reply: Some(reply) }
-            }
-        }
-    }
-
-    /// `push` asked for a cut. With no rewrite the reply streams on.
-    #[napi(catch_unwind)]
-    pub fn interrupt(&mut self, reply: u32) -> Option<Rewrite> {
-        self.drive(|core| replies::with_reply(reply, |reply| core.interrupt(reply)))?
-            .map(Into::into)
-    }
-
-    /// The reply ended by itself, and did not fail. With no rewrite it stands as it is.
-    #[napi(catch_unwind)]
-    pub fn finish(&mut self, reply: u32, max_tokens: bool, now_ms: f64) -> Option<Rewrite> {
-        let finish = if max_tokens { Finish::MaxTokens } else { Finish::Normal };
-        self.drive(|core| {
-            replies::with_reply(reply, |reply| core.finish(reply, finish, now_ms as u64))
-        })?
-        .map(Into::into)
-    }
-
-    #[napi(catch_unwind)]
-    pub fn release(&mut self, reply: u32) {
-        self.replies.retain(|&open| open != reply);
-        replies::release(reply);
-    }
-
-    #[napi(catch_unwind)]
-    pub fn tool_result(&mut self, result: ToolResult) {
-        self.drive(|core| core.tool_result(&crate::progress::ToolResult::from(&result)));
-    }
-
-    /// The request for a model to write this boundary's anchors, if one is wanted.
-    #[napi(catch_unwind)]
-    pub fn refine_request(&self, stopping: bool) -> Option<RefineRequest> {
-        self.core.refine_request(stopping).map(Into::into)
-    }
-
-    /// Another step is about to start. `written` is the answer to the refine request.
-    #[napi(catch_unwind)]
-    pub fn next_step(&mut self, host_reminds: bool, written: Option<String>) -> Option<Notice> {
-        self.drive(|core| core.next_step(host_reminds, written.as_deref())).map(Into::into)
-    }
-
-    /// The turn is about to end. A notice gives it another step.
-    #[napi(catch_unwind)]
-    pub fn turn_stopping(&mut self, written: Option<String>) -> Option<Notice> {
-        self.drive(|core| core.turn_stopping(written.as_deref())).map(Into::into)
-    }
-
-    /// Whether `route` may change the coming request's effort.
-    #[napi(catch_unwind)]
-    pub fn minds_effort(&self) -> bool {
-        self.core.minds_effort()
-    }
-
-    /// The route to take instead of `current`, whose model offers `efforts`.
-    #[napi(catch_unwind)]
-    pub fn route(
-        &mut self,
-        current: Route,
-        efforts: Vec<String>,
-        default_effort: Option<String>,
-    ) -> Option<Route> {
-        self.core.route(current.into(), &Offer { efforts, default: default_effort }).map(Into::into)
-    }
-
-    /// The agent's work is over: frees all that belongs to the turn.
-    #[napi(catch_unwind)]
-    pub fn idle(&mut self) {
-        self.replies.drain(..).for_each(replies::release);
-        self.core.idle();
-    }
-
-    /// Runs `/cot-guard`, and returns its answer.
-    #[napi(catch_unwind)]
-    pub fn command(&mut self, input: String) -> String {
-        let (language, switch) = (self.core.language(), self.core.switch());
-        let record = &mut self.core.record;
-        match Command::parse(&input) {
-            Command::Status => {
-                status::status(language, switch, record, &self.loaded.borrow().warnings(language))
-            }
-            Command::Last => status::last(language, record),
-            Command::Switch(switch) => {
-                record.switch = Some(switch);
-                status::switched(language, switch)
-            }
-            Command::Cut => {
-                let reply = self.replies.last().filter(|_| switch == Switch::On);
-                let accepted =
-                    reply.and_then(|&reply| replies::with_reply(reply, Reply::request_cut));
-                status::cut_requested(language, switch, accepted == Some(true))
-            }
-            Command::Unknown => status::usage(language),
-        }
+    pub fn warnings(&self, folder: Option<String>) -> Vec<String> {
+        let warnings = with(self.number, |machine| {
+            let language = machine.core.language();
+            let misplaced = folder.map(|folder| cli::settings_warnings(folder.as_ref(), language));
+            [machine.plugin.borrow().warnings(language), misplaced.unwrap_or_default()].concat()
+        });
+        warnings.unwrap_or_default()
     }
 }

@@ -3,5 +3,5 @@
 mod effort;
 mod reminders;
 
-pub use effort::{Effort, Offer, Route};
+pub use effort::{Offer, Route};
 pub use reminders::{Budget, Reminder, Rule, StepCounts};

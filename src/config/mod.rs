@@ -13,9 +13,9 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 pub struct Settings {
-    /// `false` installs no listener. `DSH_COT_GUARD=off` does the same for one run.
+    /// `false` turns the plugin off. `DSH_COT_GUARD=off` does the same for one run.
     ///
-    /// `false` 时不安装任何监听器。环境变量 `DSH_COT_GUARD=off` 对单次运行有同样效果。
+    /// `false` 时停用插件。环境变量 `DSH_COT_GUARD=off` 对单次运行有同样效果。
     pub enabled: bool,
     /// `observe` logs what it would do, and changes neither stream nor prompt.
     ///
@@ -33,9 +33,9 @@ pub struct Settings {
     ///
     /// JSONL 事件日志的路径。留空则不写磁盘。
     pub log_path: String,
-    /// Cut chants, cycles, shuffled pools of sentences, and floods.
+    /// Cut repeated short phrases, cycles, shuffled pools of sentences, floods, and the same calls over and over.
     ///
-    /// 截断复读、原样循环、同一批句子乱序重复和字符刷屏。
+    /// 截断复读、原样循环、同一批句子乱序重复、字符刷屏和反复发出的同样调用。
     pub enable_repeat: bool,
     /// Cut the same thoughts coming again in other words.
     ///
@@ -53,9 +53,9 @@ pub struct Settings {
     ///
     /// 模型刚得出结论又回头（“等等，我再想想”）时截断。
     pub enable_transition: bool,
-    /// `false` looks for loops in reasoning only.
+    /// `false` looks for loops in reasoning only, and not in replies, calls or summaries.
     ///
-    /// `false` 时只检查思考，不检查可见回复。
+    /// `false` 时只检查思考，不检查回复、调用和摘要。
     pub guard_replies: bool,
     /// Moves all loop thresholds together. `high` cuts sooner.
     ///
@@ -74,7 +74,7 @@ pub struct Settings {
     ///
     /// 单步思考的上限，每个汉字按 0.6、其他字符按 0.3 个 token 计。回答和工具参数不计入。`0` 为关闭。
     pub max_reasoning_tokens: u32,
-    /// Resumes in a row without progress before the turn ends visibly.
+    /// Resumes in a row without progress before the turn is stopped.
     ///
     /// 连续续跑这么多次仍无进展，就结束本轮并说明原因。
     #[schemars(range(max = 100))]
@@ -137,9 +137,9 @@ pub struct Settings {
     ///
     /// 可见文字（不计空白）达到此字符数才算结论。
     pub min_conclusion_chars: u32,
-    /// Steps between two reminders of one kind.
+    /// Least steps between two reminders. Each ignored reminder doubles it, and a conclusion resets it.
     ///
-    /// 同类提醒之间至少间隔几步。
+    /// 两次提醒至少间隔几步。提醒每被忽略一次间隔加倍，写出结论后复原。
     pub cooldown_steps: u32,
     /// Reminders per turn. Never limits cuts. `0` is unlimited.
     ///
@@ -157,9 +157,9 @@ pub struct Settings {
     ///
     /// 提醒开头方括号里的标签。留空时中文为 `思考节拍`，英文为 `Think budget`。
     pub reminder_tag: String,
-    /// Steps in a row with nothing new before the turn ends visibly. The first nudge comes at a quarter of it. `0` turns off both.
+    /// Steps in a row with nothing new before the turn is stopped. The first nudge comes at a quarter of it. Waiting gets ten times as many. `0` turns off both.
     ///
-    /// 连续这么多步没有新进展就结束本轮并说明原因；到四分之一时首次提醒。`0` 为两者都关闭。
+    /// 连续这么多步没有新进展就结束本轮并说明原因；到四分之一时首次提醒，等待时放宽到十倍。`0` 为两者都关闭。
     pub max_stalled_steps: u32,
     /// A hard cap on the steps of one turn. `0` is off.
     ///
@@ -192,7 +192,7 @@ impl Default for Settings {
             enable_tool_inject: true,
             max_anchors: 3,
             max_anchor_chars: 220,
-            min_reasoning_chars: 250,
+            min_reasoning_chars: 0,
             enable_llm_refine: false,
             refine_provider: String::new(),
             refine_model: String::new(),

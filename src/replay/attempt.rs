@@ -1,82 +1,69 @@
-//! One reply as it was streamed, and its passage through the live [`Reply`].
+//! One reply as it was streamed, and as inputs for the machine.
+
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
 
 use super::json_text::JsonText;
-use crate::agent::{Finish, Reply};
-use crate::guard::Channel;
-
-/// How the block starts that the plugin adds to a reply that it cuts.
-const OUR_MARK: &[u8] = b"[cot-guard]";
+use crate::agent::{Adapter, BlockKind, Ending, Input};
+use crate::event::MARK;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Place {
+pub struct Position {
     pub turn: u32,
     pub step: u32,
     pub time_ms: u64,
 }
 
-impl Place {
+impl Position {
     pub fn same_step(self, other: Self) -> bool {
         (self.turn, self.step) == (other.turn, other.step)
     }
 }
 
 pub enum Chunk {
-    Start {
-        index: u32,
-        channel: Channel,
-    },
-    Text {
-        index: u32,
-        channel: Channel,
-        text: JsonText,
-    },
-    /// Any chunk of a tool call.
-    Call,
-    End {
-        index: u32,
-        channel: Channel,
-        kept: JsonText,
-    },
-    /// `None` if the reply failed or was stopped.
-    Finish(Option<Finish>),
+    Start { index: u32, kind: BlockKind },
+    Text { index: u32, kind: BlockKind, text: JsonText, tool: Option<String> },
+    End { index: u32, kind: BlockKind, kept: JsonText, tool: Option<String> },
+    Finish(Ending),
 }
 
-#[derive(Default)]
 pub struct Attempt {
-    pub place: Place,
+    pub position: Position,
     chunks: Vec<Chunk>,
     /// The blocks that have started.
-    started: Vec<u32>,
-    pub finish: Option<Finish>,
+    started: HashSet<u32>,
+    pub ending: Ending,
     /// About how much memory it holds.
     pub bytes: usize,
+    pub model: Arc<str>,
 }
 
-/// A block of reasoning or text.
 pub struct Block {
-    pub index: u32,
-    pub channel: Channel,
+    pub kind: BlockKind,
     /// All that was streamed.
     pub text: String,
     /// The bytes of it that history kept.
     pub kept: usize,
 }
 
-/// An attempt that a [`Reply`] has read.
-pub struct Streamed {
-    pub place: Place,
-    pub reply: Box<Reply>,
-    pub blocks: Vec<Block>,
-    /// The block in which the reply asked for a cut.
-    pub interrupted: Option<usize>,
-    pub finish: Option<Finish>,
-    /// The plugin really cut this reply.
-    pub was_cut: bool,
+/// An attempt's blocks, in order.
+#[derive(Default)]
+pub struct Blocks {
+    pub all: Vec<Block>,
+    pub positions: HashMap<u32, usize>,
 }
 
 impl Attempt {
-    pub fn new(place: Place) -> Self {
-        Self { place, ..Self::default() }
+    pub fn new(position: Position, model: Arc<str>) -> Self {
+        Self {
+            position,
+            chunks: Vec::new(),
+            started: HashSet::default(),
+            ending: Ending::Failed,
+            bytes: 0,
+            model,
+        }
     }
 
     /// A block that starts twice belongs to a retry of an attempt that broke off.
@@ -84,20 +71,21 @@ impl Attempt {
         matches!(chunk, Chunk::Start { index, .. } if self.started.contains(index))
     }
 
+    /// Deltas are joined, as chunking never changes a verdict.
     pub fn push(&mut self, chunk: Chunk) {
         match &chunk {
-            Chunk::Start { index, .. } => self.started.push(*index),
+            Chunk::Start { index, .. } => drop(self.started.insert(*index)),
             Chunk::Text { text, .. } => self.bytes += text.bytes.len(),
             _ => {}
         }
         match (self.chunks.last_mut(), chunk) {
-            (_, Chunk::Finish(finish)) => self.finish = finish,
-            (Some(Chunk::Call), Chunk::Call) => {}
+            (_, Chunk::Finish(ending)) => self.ending = ending,
             (
-                Some(Chunk::Text { index: last, text, .. }),
-                Chunk::Text { index, text: more, .. },
+                Some(Chunk::Text { index: last, text, tool, .. }),
+                Chunk::Text { index, text: more, tool: named, .. },
             ) if *last == index => {
                 text.append(more);
+                *tool = tool.take().or(named);
             }
             (_, chunk) => {
                 self.bytes += size_of::<Chunk>();
@@ -106,79 +94,72 @@ impl Attempt {
         }
     }
 
-    /// Feeds `reply` as the shim does. Deltas come joined, as chunking never changes a verdict.
-    pub fn stream(mut self, reply: Box<Reply>) -> Streamed {
-        let was_cut = self.remove_our_block();
-        let Self { place, chunks, finish, .. } = self;
-        let mut streamed =
-            Streamed { place, reply, blocks: Vec::new(), interrupted: None, finish, was_cut };
-        let mut suspected = false;
-        for chunk in chunks {
-            match chunk {
-                Chunk::Start { index, channel } => streamed.reply.focus(index, channel),
-                Chunk::Text { index, channel, text } => streamed.write(index, channel, text),
-                Chunk::Call => streamed.reply.start_call(),
-                Chunk::End { index, channel, kept } => {
-                    match streamed.blocks.iter_mut().rfind(|block| block.index == index) {
-                        Some(block) if was_cut => {
-                            block.kept = shared_start(&block.text, &kept.bytes)
-                        }
-                        Some(_) => {}
-                        // An adapter that does not stream gives the whole block here.
-                        None => streamed.write(index, channel, kept),
-                    }
-                    suspected = streamed.reply.close(index);
-                }
-                Chunk::Finish(_) => {}
-            }
-        }
-        // The machine must count a real cut even if these settings would not have made it.
-        if was_cut && !suspected && streamed.reply.request_cut() {
-            streamed.reply.focus(u32::MAX, Channel::Reasoning);
-            streamed.reply.push("");
-        }
-        streamed
-    }
-
-    /// Takes off the block that the plugin adds to a reply that it cuts. Returns whether it was there.
-    fn remove_our_block(&mut self) -> bool {
+    /// Takes off the block of ours that ends a turn, and that version 0.1.0 added to every cut reply.
+    /// Returns whether it was there, after words of the model's.
+    pub fn remove_our_block(&mut self) -> bool {
         let is_text = |chunk: &Chunk| matches!(chunk, Chunk::Text { .. });
         let Some(last) = self.chunks.iter().rposition(is_text) else { return false };
         // A model that quotes the mark streams it in many pieces.
         let marked = matches!(&self.chunks[last], Chunk::Text { text, .. }
-            if text.pieces == 1 && text.bytes.trim_ascii_start().starts_with(OUR_MARK));
-        // With no block before it, it ends a stalled turn in place of a reply.
-        let follows_a_block =
-            matches!(self.chunks[..last], [.., Chunk::End { .. }, Chunk::Start { .. }]);
-        if marked && follows_a_block {
+            if text.pieces == 1 && text.bytes.trim_ascii_start().starts_with(MARK.as_bytes()));
+        if marked && matches!(self.chunks[..last], [Chunk::Start { .. }]) {
+            self.chunks.clear();
+        } else if marked
+            && matches!(self.chunks[..last], [.., Chunk::End { .. }, Chunk::Start { .. }])
+        {
             self.chunks.truncate(last - 1);
+            return true;
         }
-        marked && follows_a_block
+        false
+    }
+
+    /// Gives `send` what the shim would have sent.
+    pub fn play(self, mut send: impl FnMut(Input)) -> Blocks {
+        let mut blocks = Blocks::default();
+        send(Input::Request { summary: false, adapter: Adapter::Other });
+        for chunk in self.chunks {
+            match chunk {
+                Chunk::Start { index, kind } => send(Input::BlockStart { index, kind }),
+                Chunk::Text { index, kind, text, tool } => {
+                    send(blocks.write(index, kind, text, tool))
+                }
+                Chunk::End { index, kind, kept, tool } => {
+                    match blocks.positions.get(&index).map(|&at| &mut blocks.all[at]) {
+                        Some(block) if self.ending == Ending::Cut => {
+                            block.kept = shared_start(&block.text, &kept.bytes)
+                        }
+                        Some(_) => {}
+                        // An adapter that does not stream gives the whole block here.
+                        None => send(blocks.write(index, kind, kept, tool)),
+                    }
+                    send(Input::BlockEnd { index });
+                }
+                Chunk::Finish(_) => {}
+            }
+        }
+        send(Input::Finish { ending: self.ending, signed: false, now_ms: self.position.time_ms });
+        blocks
     }
 }
 
-impl Streamed {
-    fn write(&mut self, index: u32, channel: Channel, text: JsonText) {
-        if text.bytes.is_empty() {
-            return;
-        }
+impl Blocks {
+    fn write(
+        &mut self,
+        index: u32,
+        kind: BlockKind,
+        text: JsonText,
+        tool: Option<String>,
+    ) -> Input {
         let text = text.into_string();
-        self.reply.focus(index, channel);
-        let interrupts = self.reply.push(&text);
-        let at = match self.blocks.iter().rposition(|block| block.index == index) {
-            Some(at) => {
-                self.blocks[at].text.push_str(&text);
-                at
+        if !text.is_empty() {
+            let at = *self.positions.entry(index).or_insert(self.all.len());
+            if at == self.all.len() {
+                self.all.push(Block { kind, text: String::new(), kept: 0 });
             }
-            None => {
-                self.blocks.push(Block { index, channel, text, kept: 0 });
-                self.blocks.len() - 1
-            }
-        };
-        self.blocks[at].kept = self.blocks[at].text.len();
-        if interrupts {
-            self.interrupted = Some(at);
+            self.all[at].text.push_str(&text);
+            self.all[at].kept = self.all[at].text.len();
         }
+        Input::Delta { index, kind, text, tool }
     }
 }
 

@@ -11,7 +11,8 @@ use memchr::memmem::Finder;
 
 /// Within a string its quotes would be escaped, so this is always a key.
 const GAPS: &[u8] = br#""dt":["#;
-const TEXTS: &[u8] = br#"],"texts":[""#;
+/// What follows the gaps in a run of text, and in one of a call.
+const RUNS: [&[u8]; 2] = [br#"],"texts":[""#, br#"],"args":[""#];
 const SEPARATOR: &[u8] = br#"",""#;
 
 static GAPS_FINDER: LazyLock<Finder> = LazyLock::new(|| Finder::new(GAPS));
@@ -25,9 +26,9 @@ pub fn joined(line: &[u8]) -> Cow<'_, [u8]> {
         short.reserve(rest.len());
         short.extend_from_slice(&rest[..gaps]);
         rest = &rest[gaps + length..];
-        if let Some(texts) = rest.strip_prefix(TEXTS) {
-            short.extend_from_slice(TEXTS);
-            rest = join_strings(texts, &mut short);
+        if let Some(key) = RUNS.into_iter().find(|key| rest.starts_with(key)) {
+            short.extend_from_slice(key);
+            rest = join_strings(&rest[key.len()..], &mut short);
         }
     }
     if short.is_empty() {

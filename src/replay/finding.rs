@@ -1,7 +1,9 @@
 //! What a replay finds.
 
-use crate::agent::{Cause, Cut};
-use crate::guard::Channel;
+use std::sync::Arc;
+
+use crate::event::{Cause, Cut, Remedy};
+use crate::guard::{Basis, Channel};
 use crate::progress::Sameness;
 use crate::text::{head, one_line, token_tenths};
 
@@ -14,6 +16,9 @@ pub struct Finding {
     /// For a streak, the step after which the guard would first have spoken.
     pub step: u32,
     pub time_ms: u64,
+    pub model: Arc<str>,
+    /// What followed a real cut. Version 0.1.0 recorded none.
+    pub remedy: Option<Remedy>,
     pub kind: Kind,
 }
 
@@ -54,11 +59,12 @@ pub struct Excess {
     /// An estimate for the text after the cut.
     pub saved_tokens: u64,
     pub excerpt: String,
+    pub basis: Option<Basis>,
 }
 
 impl Excess {
     pub fn of(cut: Cut, text: &str) -> Self {
-        let Cut { cause, channel, read_chars: at, kept_chars: keep } = cut;
+        let Cut { cause, channel, read_chars: at, kept_chars: keep, basis, .. } = cut;
         let saved = &text[head(text, at).len()..];
         // An overrun removes nothing, so its start says most about it.
         let shown = if cause.is_overrun() { text } else { &text[head(text, keep).len()..] };
@@ -70,6 +76,7 @@ impl Excess {
             length: at + saved.chars().count(),
             saved_tokens: saved.chars().map(token_tenths).sum::<u64>() / 10,
             excerpt: excerpt(shown),
+            basis,
         }
     }
 

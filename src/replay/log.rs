@@ -1,35 +1,34 @@
 //! A session log as what happened in it, read once and in order.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
 use tokio::runtime::Handle;
 
 use super::ahead::map_ahead;
-use super::attempt::{Attempt, Chunk, Place};
+use super::attempt::{Attempt, Chunk, Position};
 use super::deltas;
 use super::input::{Batch, Fault, Line, MAX_LINE_BYTES, as_text};
 use super::log_file::open;
 use super::record::{Call, Header, Outcome, Record};
-use crate::agent::Finish;
+use crate::agent::{Author, Ending};
+use crate::event::Action;
 
-/// `R` is a reply: first as it was logged, later as the detectors left it.
-pub enum Activity<R> {
-    Reply(R),
-    Other(Happening),
-}
-
-pub enum Happening {
+pub enum Activity {
+    Reply(Attempt),
     Title(String),
-    User(String),
+    Prompt(Author, String),
+    Action(Action),
     TurnStart(u32),
-    TurnEnd,
+    /// With our reason, if we failed the turn.
+    TurnEnd(Option<String>),
     Call(Call),
     Result(Outcome),
     Fault(Fault),
 }
 
-pub type Activities = Vec<Activity<Attempt>>;
+pub type Activities = Vec<Activity>;
 
 /// The log's header, and its activities in batches.
 /// `progress` counts the bytes read from the file.
@@ -96,7 +95,8 @@ fn parse(line: &Line, first_seq: u64) -> Option<Parsed> {
 struct Joiner {
     open: Option<Attempt>,
     /// The step whose chunks came last. In format 0 its message only repeats them.
-    streamed: Option<Place>,
+    streamed: Option<Position>,
+    model: Arc<str>,
     ready: Activities,
     ended: bool,
 }
@@ -115,13 +115,13 @@ impl Joiner {
             let (line, record) = match parsed {
                 Ok(parsed) => parsed,
                 Err(fault) => {
-                    self.ready.push(Activity::Other(Happening::Fault(fault)));
+                    self.ready.push(Activity::Fault(fault));
                     continue;
                 }
             };
             self.take(record);
             if self.open.take_if(|attempt| attempt.bytes > MAX_LINE_BYTES).is_some() {
-                self.ready.push(Activity::Other(Happening::Fault(Fault::LongReply { line })));
+                self.ready.push(Activity::Fault(Fault::LongReply { line }));
                 self.ended = true;
                 break;
             }
@@ -130,45 +130,48 @@ impl Joiner {
     }
 
     fn take(&mut self, record: Record) {
-        let happening = match record {
-            Record::Chunks(place, chunks) => {
-                self.streamed = Some(place);
-                return self.extend(place, chunks);
+        let activity = match record {
+            Record::Chunks(position, chunks) => {
+                self.streamed = Some(position);
+                return self.extend(position, chunks);
             }
-            Record::Message { place, stream, kept, complete } => {
-                let repeats = self.streamed.take().is_some_and(|last| last.same_step(place));
-                self.extend(place, if stream.is_empty() && !repeats { kept } else { stream });
+            Record::Message { position, stream, kept, complete } => {
+                let repeats = self.streamed.take().is_some_and(|last| last.same_step(position));
+                self.extend(position, if stream.is_empty() && !repeats { kept } else { stream });
                 // The host takes a stream that just ends for one that finished.
                 if let Some(attempt) = self.open.as_mut().filter(|_| complete) {
-                    attempt.finish = Some(Finish::Normal);
+                    attempt.ending = Ending::Normal;
                 }
                 return self.close();
             }
             Record::InheritedEnd => return,
             // A title arrives in the middle of a stream.
             Record::Title(title) => {
-                return self.ready.push(Activity::Other(Happening::Title(title)));
+                return self.ready.push(Activity::Title(title));
             }
-            Record::User(text) => Happening::User(text),
-            Record::TurnStart(turn) => Happening::TurnStart(turn),
-            Record::TurnEnd => Happening::TurnEnd,
-            Record::Call(call) => Happening::Call(call),
-            Record::Result(outcome) => Happening::Result(outcome),
+            Record::Model(model) => return self.model = model.into(),
+            Record::Prompt(author, text) => Activity::Prompt(author, text),
+            Record::Action(action) => Activity::Action(action),
+            Record::TurnStart(turn) => Activity::TurnStart(turn),
+            Record::TurnEnd(stop) => Activity::TurnEnd(stop),
+            Record::Call(call) => Activity::Call(call),
+            Record::Result(outcome) => Activity::Result(outcome),
         };
         self.close();
-        self.ready.push(Activity::Other(happening));
+        self.ready.push(activity);
     }
 
-    fn extend(&mut self, place: Place, chunks: Vec<Chunk>) {
+    fn extend(&mut self, position: Position, chunks: Vec<Chunk>) {
         for chunk in chunks {
             let is_over =
-                |open: &Attempt| !open.place.same_step(place) || open.is_restarted_by(&chunk);
+                |open: &Attempt| !open.position.same_step(position) || open.is_restarted_by(&chunk);
             if self.open.as_ref().is_some_and(is_over) {
                 self.close();
             }
             let finishes = matches!(chunk, Chunk::Finish(_));
-            let attempt = self.open.get_or_insert_with(|| Attempt::new(place));
-            attempt.place = place;
+            let attempt =
+                self.open.get_or_insert_with(|| Attempt::new(position, Arc::clone(&self.model)));
+            attempt.position = position;
             attempt.push(chunk);
             if finishes {
                 self.close();

@@ -1,9 +1,9 @@
 //! Plain texts and session logs as events for the live state machine.
 //!
-//! A log passes through these stages. Those in brackets run ahead, on all cores:
+//! A log passes through these stages. The one in brackets runs ahead, on all cores:
 //!
 //! ```text
-//! input: batches of lines → [record: parse] → log: join into attempts → [attempt: detect] → replayer
+//! input: batches of lines → [record: parse] → log: join into attempts → replayer: the machine
 //! ```
 
 mod ahead;

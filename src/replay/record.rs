@@ -2,12 +2,17 @@
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::attempt::{Chunk, Place};
+use super::attempt::{Chunk, Position};
 use super::json_text::JsonText;
-use crate::agent::Finish;
-use crate::guard::Channel;
+use crate::agent::{Author, BlockKind, Ending};
+use crate::budget::Route;
+use crate::event::{Action, MARK};
+
+/// Our name as a command, and as the source of a notice.
+const NAME: &str = "cot-guard";
 
 /// The first line.
 #[derive(Default, Deserialize)]
@@ -25,14 +30,19 @@ pub struct Header {
 
 pub enum Record {
     Title(String),
-    User(String),
+    Prompt(Author, String),
+    /// The model of the requests that follow.
+    Model(String),
+    /// A row in which the plugin said what it did.
+    Action(Action),
     TurnStart(u32),
-    TurnEnd,
+    /// With our reason, if we failed the turn.
+    TurnEnd(Option<String>),
     /// Part of a stream, in format 0.
-    Chunks(Place, Vec<Chunk>),
+    Chunks(Position, Vec<Chunk>),
     /// The end of an attempt. It has the `stream` from format 2 on; `kept` is what history got.
     Message {
-        place: Place,
+        position: Position,
         stream: Vec<Chunk>,
         kept: Vec<Chunk>,
         complete: bool,
@@ -52,6 +62,7 @@ pub struct Call {
 pub struct Outcome {
     pub call_id: String,
     pub text: String,
+    pub attachments: Vec<String>,
     pub is_error: bool,
     pub time_ms: u64,
 }
@@ -67,7 +78,7 @@ impl Record {
             return Ok(None);
         }
         let data = event.data;
-        Ok(read(Place { turn: data.turn, step: data.step, time_ms: event.time as u64 }, data))
+        Ok(read(Position { turn: data.turn, step: data.step, time_ms: event.time as u64 }, data))
     }
 }
 
@@ -84,33 +95,53 @@ fn type_of(line: &str) -> serde_json::Result<&str> {
     }
 }
 
-fn reader(kind: &str) -> Option<fn(Place, Data) -> Option<Record>> {
+fn reader(kind: &str) -> Option<fn(Position, Data) -> Option<Record>> {
     Some(match kind {
         "session/title" => |_, data| Some(Record::Title(data.title.into_string())),
         "session/end-seed" => |_, data| data.inherited.then_some(Record::InheritedEnd),
-        "turn/start" => |place, _| Some(Record::TurnStart(place.turn)),
-        "turn/end" => |_, _| Some(Record::TurnEnd),
+        "turn/start" => |position, _| Some(Record::TurnStart(position.turn)),
+        "turn/end" => |_, data| {
+            let failure = data.reason.failure;
+            Some(Record::TurnEnd(failure.filter(|message| message.starts_with(MARK))))
+        },
+        "request/header" => |_, data| Some(Record::Model(data.header?.config.model)),
+        "command/run" => |_, data| {
+            Action::from_row(&data.args.into_string())
+                .filter(|_| data.name == NAME)
+                .map(Record::Action)
+        },
         "user/message" => {
-            |_, data| (data.source.kind == "user").then(|| Record::User(text_of(data.content)))
+            |_, data| Some(Record::Prompt(data.source.author()?, text_of(data.content)))
         }
-        "assistant/chunk" => |place, data| Some(Record::Chunks(place, vec![data.chunk?.read()?])),
-        "reasoning-chunks" => |place, data| Some(data.packed(place, Channel::Reasoning)),
-        "text-chunks" => |place, data| Some(data.packed(place, Channel::Text)),
-        "assistant/attempt" => |place, data| Some(data.message(place, false)),
-        "assistant/message" => |place, data| Some(data.message(place, true)),
+        "assistant/chunk" => {
+            |position, data| Some(Record::Chunks(position, vec![data.chunk?.read()?]))
+        }
+        "reasoning-chunks" => |position, data| Some(data.packed(position, BlockKind::Reasoning)),
+        "text-chunks" => |position, data| Some(data.packed(position, BlockKind::Text)),
+        "tool-call-chunks" => |position, data| Some(data.packed(position, BlockKind::ToolCall)),
+        "assistant/attempt" => |position, data| Some(data.message(position, false)),
+        "assistant/message" => |position, data| Some(data.message(position, true)),
         "tool/call" => |_, data| {
             let arguments = data.arguments.into_string();
             Some(Record::Call(Call { id: data.call_id, name: data.name, arguments }))
         },
-        "tool/result" => |place, data| {
+        "tool/result" => |position, data| {
             let mut result = *data.message?;
             // Below format 4 the result is the message's first block.
             if result.tool_call_id.is_empty() {
                 result = result.content.into_iter().next()?;
             }
             let Content { tool_call_id: call_id, is_error, content, .. } = result;
+            let attachments = content.iter().filter_map(|block| block.attachment.as_ref());
+            let attachments = attachments.map(|it| it.attachment_id.clone()).collect();
             let text = text_of(content);
-            Some(Record::Result(Outcome { call_id, text, is_error, time_ms: place.time_ms }))
+            Some(Record::Result(Outcome {
+                call_id,
+                text,
+                attachments,
+                is_error,
+                time_ms: position.time_ms,
+            }))
         },
         _ => return None,
     })
@@ -137,7 +168,9 @@ struct Data {
     step: u32,
     title: JsonText,
     inherited: bool,
-    source: Kinded,
+    source: Source,
+    reason: Reason,
+    header: Option<RequestHeader>,
     content: Vec<Content>,
     chunk: Option<Piece>,
     index: u32,
@@ -148,25 +181,87 @@ struct Data {
     call_id: String,
     name: String,
     arguments: JsonText,
+    /// A command's input, or the deltas of a call.
+    args: JsonText,
 }
 
 impl Data {
-    fn packed(self, place: Place, channel: Channel) -> Record {
-        Record::Chunks(place, vec![Chunk::Text { index: self.index, channel, text: self.texts }])
+    fn packed(self, position: Position, kind: BlockKind) -> Record {
+        let (text, tool) = match kind {
+            BlockKind::ToolCall => (self.args, named(self.name)),
+            _ => (self.texts, None),
+        };
+        Record::Chunks(position, vec![Chunk::Text { index: self.index, kind, text, tool }])
     }
 
-    fn message(self, place: Place, succeeded: bool) -> Record {
+    fn message(self, position: Position, succeeded: bool) -> Record {
         let stream: Vec<_> = self.stream.into_iter().filter_map(Piece::read).collect();
         let blocks = self.message.filter(|_| stream.is_empty()).into_iter().flat_map(|m| m.content);
         let kept = (0..).zip(blocks).map(|(index, block)| block.ending(index)).collect();
-        Record::Message { place, stream, kept, complete: succeeded && self.interrupted.is_none() }
+        Record::Message {
+            position,
+            stream,
+            kept,
+            complete: succeeded && self.interrupted.is_none(),
+        }
     }
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Kinded {
+struct Source {
     kind: String,
+    plugin: String,
+}
+
+impl Source {
+    /// As `authorOf` in `js/host.js`, but a log has our own notices too.
+    fn author(&self) -> Option<Author> {
+        let name = if self.kind == "plugin" {
+            &self.plugin
+        } else {
+            self.kind.trim_start_matches("plugin:")
+        };
+        match name {
+            "user" => Some(Author::User),
+            "goal" | "schedule" | "coordinator" | "agent-message" => Some(Author::Task),
+            NAME => Some(Author::Guard),
+            _ => None,
+        }
+    }
+}
+
+/// Why a turn or a reply ended. The `reason` of other events is a word, which reads as the default.
+#[derive(Default, Deserialize)]
+#[serde(from = "Value")]
+struct Reason {
+    kind: String,
+    failure: Option<String>,
+}
+
+impl From<Value> for Reason {
+    fn from(reason: Value) -> Self {
+        let text = |value: &Value| value.as_str().map(str::to_owned);
+        Self {
+            kind: text(&reason["kind"]).unwrap_or_default(),
+            failure: text(&reason["error"]["message"]),
+        }
+    }
+}
+
+#[derive(Deserialize)]
+struct RequestHeader {
+    config: Route,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+struct Attachment {
+    attachment_id: String,
+}
+
+fn named(name: String) -> Option<String> {
+    (!name.is_empty()).then_some(name)
 }
 
 /// A message, or a block of one.
@@ -174,44 +269,27 @@ struct Kinded {
 #[serde(rename_all = "camelCase", default)]
 struct Content {
     #[serde(rename = "type")]
-    kind: BlockType,
+    kind: BlockKind,
     text: JsonText,
     content: Vec<Content>,
+    name: String,
+    arguments: JsonText,
+    attachment: Option<Attachment>,
     tool_call_id: String,
     is_error: bool,
 }
 
 impl Content {
     fn ending(self, index: u32) -> Chunk {
-        let ending = |channel| Chunk::End { index, channel, kept: self.text };
-        self.kind.channel().map_or(Chunk::Call, ending)
+        let kept = if self.kind == BlockKind::ToolCall { self.arguments } else { self.text };
+        Chunk::End { index, kind: self.kind, kept, tool: named(self.name) }
     }
 }
 
 fn text_of(blocks: Vec<Content>) -> String {
-    let texts = blocks.into_iter().filter(|block| block.kind == BlockType::Text);
+    let texts = blocks.into_iter().filter(|block| block.kind == BlockKind::Text);
     let texts = texts.map(|block| block.text.into_string());
     texts.reduce(|all, text| all + "\n" + &text).unwrap_or_default()
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum BlockType {
-    Reasoning,
-    Text,
-    #[default]
-    #[serde(other)]
-    Other,
-}
-
-impl BlockType {
-    fn channel(self) -> Option<Channel> {
-        match self {
-            Self::Reasoning => Some(Channel::Reasoning),
-            Self::Text => Some(Channel::Text),
-            Self::Other => None,
-        }
-    }
 }
 
 /// A chunk, a wrapper around one, or a run of deltas.
@@ -222,11 +300,12 @@ struct Piece {
     kind: PieceType,
     chunk: Option<Box<Piece>>,
     index: u32,
-    block_type: BlockType,
-    #[serde(alias = "texts")]
+    block_type: BlockKind,
+    #[serde(alias = "texts", alias = "args", alias = "argumentsDelta")]
     text: JsonText,
+    name: String,
     block: Option<Box<Content>>,
-    reason: Kinded,
+    reason: Reason,
 }
 
 #[derive(Default, Deserialize)]
@@ -250,20 +329,18 @@ enum PieceType {
 impl Piece {
     fn read(self) -> Option<Chunk> {
         let Self { index, text, .. } = self;
+        let delta = |kind| Chunk::Text { index, kind, text, tool: named(self.name) };
         Some(match self.kind {
             PieceType::Chunk => return self.chunk?.read(),
-            PieceType::BlockStart => self
-                .block_type
-                .channel()
-                .map_or(Chunk::Call, |channel| Chunk::Start { index, channel }),
-            PieceType::ReasoningDelta => Chunk::Text { index, channel: Channel::Reasoning, text },
-            PieceType::TextDelta => Chunk::Text { index, channel: Channel::Text, text },
-            PieceType::ToolCallDelta => Chunk::Call,
+            PieceType::BlockStart => Chunk::Start { index, kind: self.block_type },
+            PieceType::ReasoningDelta => delta(BlockKind::Reasoning),
+            PieceType::TextDelta => delta(BlockKind::Text),
+            PieceType::ToolCallDelta => delta(BlockKind::ToolCall),
             PieceType::BlockEnd => self.block?.ending(index),
             PieceType::Finish => Chunk::Finish(match self.reason.kind.as_str() {
-                "error" | "aborted" => None,
-                "max-tokens" => Some(Finish::MaxTokens),
-                _ => Some(Finish::Normal),
+                "error" | "aborted" => Ending::Failed,
+                "max-tokens" => Ending::MaxTokens,
+                _ => Ending::Normal,
             }),
             PieceType::Other => return None,
         })

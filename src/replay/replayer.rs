@@ -7,16 +7,16 @@ use std::sync::atomic::AtomicU64;
 
 use tokio::runtime::Handle;
 
-use super::ahead::map_ahead;
-use super::attempt::{Attempt, Place, Streamed};
+use super::attempt::{Attempt, Blocks, Position};
 use super::finding::{Excess, Finding, Kind, excerpt};
 use super::input::Fault;
-use super::log::{self, Activity, Happening};
-use super::record::{Call, Header, Outcome};
-use crate::agent::{Cause, Cut, Event, Opening, Reply, Session, Stop, Switch};
+use super::log::{self, Activity};
+use super::record::{Call, Outcome};
+use crate::agent::{Author, Ending, Input, Output, Place, Session};
 use crate::config::{Mode, Settings};
+use crate::event::{Action, Cut, Event, Remedy, Stop};
 use crate::guard::Channel;
-use crate::progress::ToolResult;
+use crate::text::{head, token_tenths};
 use crate::wording::Language;
 
 pub struct Replayer {
@@ -34,6 +34,10 @@ pub struct Replayed {
     pub turns: u64,
     pub steps: u64,
     pub findings: Vec<Finding>,
+    /// When the plugin failed a turn, and its reason.
+    pub stops: Vec<(u64, String)>,
+    /// An estimate for all our notices.
+    pub injected_tokens: u64,
     /// The first fault, and one that ended the reading. All else in the log was read.
     pub faults: Vec<Fault>,
 }
@@ -64,135 +68,108 @@ impl Replayer {
     /// `seen` is given every block.
     pub fn replay(&self, path: &Path, seen: &dyn Fn(Passage)) -> Result<Replayed, Fault> {
         let (header, batches) = log::read(path, &self.workers, &self.progress)?;
-        // A reply depends on the user's messages alone. A second machine that sees only those
-        // can therefore open replies early, for the detectors to run side by side.
-        let mut opener = self.session(&header);
-        let opened = batches.map(|batch| open_replies(&mut opener, batch));
-        let streamed = map_ahead(&self.workers, opened, |batch| {
-            let stream = |activity| match activity {
-                Activity::<Opened>::Reply((attempt, reply)) => {
-                    Activity::Reply(attempt.stream(reply))
-                }
-                Activity::Other(happening) => Activity::Other(happening),
-            };
-            batch.into_iter().map(stream).collect::<Vec<_>>()
-        });
-        let mut run = Run::new(self.session(&header), header.id, &self.settings);
-        for activity in streamed.flatten() {
-            match activity {
-                Activity::Reply(streamed) => run.reply(streamed, seen),
-                Activity::Other(happening) => run.happened(happening),
-            }
-        }
-        run.end_turn();
-        Ok(run.replayed)
-    }
-
-    fn session(&self, header: &Header) -> Session {
         let mut session = Session::new(Arc::clone(&self.settings), Language::En);
         if header.origin.as_deref() == Some("subagent") {
-            session.inherit(None);
+            session.handle(Input::Inherit { parent: None });
         }
-        session
-    }
-}
-
-type Opened = (Attempt, Box<Reply>);
-
-/// The batch with a [`Reply`] for each attempt that the guard would watch, and its size in bytes.
-fn open_replies(
-    opener: &mut Session,
-    batch: Vec<Activity<Attempt>>,
-) -> (Vec<Activity<Opened>>, usize) {
-    let (mut opened, mut bytes) = (Vec::new(), 0);
-    for activity in batch {
-        match activity {
-            Activity::Reply(attempt) => {
-                if let Opening::Watch(reply) = opener.begin_reply() {
-                    bytes += attempt.bytes;
-                    opened.push(Activity::Reply((attempt, reply)));
-                }
-            }
-            Activity::Other(happening) => {
-                match &happening {
-                    Happening::TurnStart(turn) => opener.enter_turn(*turn),
-                    Happening::TurnEnd => opener.idle(),
-                    Happening::User(text) => {
-                        opener.user_message(text);
-                        bytes += text.len();
-                    }
-                    Happening::Call(call) => bytes += call.arguments.len(),
-                    Happening::Result(outcome) => bytes += outcome.text.len(),
-                    Happening::Title(_) | Happening::Fault(_) => {}
-                }
-                opened.push(Activity::Other(happening));
-            }
-        }
-    }
-    (opened, bytes)
-}
-
-struct Run {
-    session: Session,
-    /// Steps without a conclusion that make a streak. The machine also speaks up before that.
-    min_streak: u32,
-    replayed: Replayed,
-    /// The step under way.
-    place: Option<Place>,
-    prompt: String,
-    calls: HashMap<String, Call>,
-    /// Findings that later steps can still change, by position.
-    silence: Option<usize>,
-    stall: Option<usize>,
-    cuts: Vec<usize>,
-}
-
-impl Run {
-    fn new(session: Session, id: String, settings: &Settings) -> Self {
-        Self {
+        let mut run = Run {
             session,
-            min_streak: settings.max_steps_without_conclusion,
-            replayed: Replayed { session: id, ..Replayed::default() },
-            place: None,
+            seen,
+            min_streak: self.settings.max_steps_without_conclusion,
+            replayed: Replayed { session: header.id, ..Replayed::default() },
+            position: None,
+            model: Arc::default(),
+            now_ms: 0,
+            waiting: None,
+            verdict: None,
             prompt: String::new(),
             calls: HashMap::new(),
             silence: None,
             stall: None,
             cuts: Vec::new(),
-        }
+        };
+        batches.flatten().for_each(|activity| run.take(activity));
+        run.take(Activity::TurnEnd(None));
+        Ok(run.replayed)
     }
+}
 
-    fn happened(&mut self, happening: Happening) {
-        match happening {
-            Happening::Title(title) => self.replayed.title = excerpt(&title),
-            Happening::User(text) => {
-                self.start_afresh();
-                // The words have had their effect, on the replies that the opener made.
-                self.session.user_message("");
-                self.prompt = text;
+struct Run<'a> {
+    session: Session,
+    seen: &'a dyn Fn(Passage),
+    /// Steps without a conclusion that make a streak. The machine also speaks up before that.
+    min_streak: u32,
+    replayed: Replayed,
+    /// The step under way.
+    position: Option<Position>,
+    model: Arc<str>,
+    now_ms: u64,
+    /// The last attempt. It is played once we know whether a row says that it was cut.
+    waiting: Option<Attempt>,
+    /// The cut that the machine would make in the attempt being played.
+    verdict: Option<Cut>,
+    prompt: String,
+    calls: HashMap<String, Call>,
+    /// Findings that later steps can still change, by their place in the list.
+    silence: Option<usize>,
+    stall: Option<usize>,
+    cuts: Vec<usize>,
+}
+
+impl Run<'_> {
+    fn take(&mut self, activity: Activity) {
+        match activity {
+            Activity::Title(title) => return self.replayed.title = excerpt(&title),
+            Activity::Action(Action::Cut(cut)) if !cut.summary => {
+                return self.play(Some(cut), false);
             }
-            Happening::TurnStart(turn) => {
+            _ => self.play(None, matches!(activity, Activity::TurnEnd(Some(_)))),
+        }
+        match activity {
+            Activity::Reply(attempt) => self.waiting = Some(attempt),
+            Activity::Prompt(author, text) => {
+                match author {
+                    Author::Guard => {
+                        self.replayed.injected_tokens +=
+                            text.chars().map(token_tenths).sum::<u64>().div_ceil(10)
+                    }
+                    Author::User => self.start_afresh(),
+                    Author::Task => {}
+                }
+                if author != Author::Guard {
+                    self.prompt.clone_from(&text);
+                }
+                self.send(Input::Message { author, text });
+            }
+            Activity::Action(Action::Compacted { succeeded: true }) => {
+                self.amend_remedy(|old| old.max(Remedy::Compact))
+            }
+            Activity::Action(Action::FallbackFailed) => self.amend_remedy(|_| Remedy::Notice),
+            Activity::Action(_) | Activity::Title(_) => {}
+            Activity::TurnStart(number) => {
                 self.end_turn();
                 self.replayed.turns += 1;
-                self.session.enter_turn(turn);
+                self.send(Input::Turn { number });
             }
-            Happening::TurnEnd => self.end_turn(),
-            Happening::Call(call) => drop(self.calls.insert(call.id.clone(), call)),
-            Happening::Result(Outcome { call_id, text, is_error, time_ms: now_ms }) => {
-                if let Some(Call { name, arguments, .. }) = &self.calls.remove(&call_id) {
-                    let result = ToolResult {
+            Activity::TurnEnd(stop) => {
+                self.replayed.stops.extend(stop.map(|reason| (self.now_ms, reason)));
+                self.end_turn();
+            }
+            Activity::Call(call) => drop(self.calls.insert(call.id.clone(), call)),
+            Activity::Result(Outcome { call_id, text, attachments, is_error, time_ms: now_ms }) => {
+                if let Some(Call { name, arguments, .. }) = self.calls.remove(&call_id) {
+                    self.now_ms = now_ms;
+                    self.send(Input::ToolResult {
                         name,
                         arguments,
-                        text: &text,
-                        attachments: &[],
+                        text,
+                        attachments,
                         is_error,
                         now_ms,
-                    };
-                    self.session.tool_result(&result);
-                    self.note_events();
+                    });
                 }
             }
-            Happening::Fault(fault) => {
+            Activity::Fault(fault) => {
                 let faults = &mut self.replayed.faults;
                 if faults.is_empty()
                     || !matches!(fault, Fault::BadJson { .. } | Fault::NotText { .. })
@@ -203,76 +180,100 @@ impl Run {
         }
     }
 
-    fn reply(&mut self, mut streamed: Streamed, seen: &dyn Fn(Passage)) {
-        let place = streamed.place;
-        if !self.place.is_some_and(|last| last.same_step(place)) {
+    /// Plays the waiting attempt. `row` is its cut as the plugin recorded it, and `stopped` says that
+    /// the plugin failed the turn after it.
+    fn play(&mut self, row: Option<Cut>, stopped: bool) {
+        let Some(mut attempt) = self.waiting.take() else { return };
+        let position = attempt.position;
+        if !self.position.is_some_and(|last| last.same_step(position)) {
             self.end_step();
             self.replayed.steps += 1;
         }
-        self.place = Some(place);
-        // A real cut is acted on, so that the machine tells whether progress follows it.
-        self.session.record.switch = streamed.was_cut.then_some(Switch::On);
-        let reply = &mut streamed.reply;
-        if self.session.interrupt(reply).is_none()
-            && let Some(finish) = streamed.finish
-        {
-            self.session.finish(reply, finish, place.time_ms);
+        (self.position, self.now_ms) = (Some(position), position.time_ms);
+        self.model = Arc::clone(&attempt.model);
+        // Version 0.1.0 wrote no rows and failed no turns: its block alone marks a cut.
+        let was_cut = attempt.remove_our_block() && !stopped || row.is_some();
+        if was_cut {
+            attempt.ending = Ending::Cut;
         }
-        self.session.record.switch = None;
+        let blocks = attempt.play(|input| self.send(input));
 
-        let verdict = self.note_events().filter(|cut| cut.cause != Cause::Manual);
-        let found = match (streamed.was_cut, verdict) {
-            (true, _) => self.note_real_cut(&streamed, verdict),
-            (false, Some(cut)) => self.note_excess(&streamed, cut),
-            (false, None) => None,
+        let found = match (was_cut, self.verdict.take()) {
+            (true, verdict) => self.note_real_cut(&blocks, row, verdict),
+            (false, verdict) => verdict.and_then(|cut| self.note_excess(&blocks, cut)),
         };
-        for (at, block) in streamed.blocks.iter().enumerate() {
-            seen(Passage {
-                session: &self.replayed.session,
-                turn: place.turn,
-                step: place.step,
-                channel: block.channel,
-                text: &block.text,
-                prompt: &self.prompt,
-                is_finding: found == Some(at),
-            });
+        for (at, block) in blocks.all.iter().enumerate() {
+            let (channel, is_finding) = (block.kind.channel(), found == Some(at));
+            if channel != Channel::Arguments || is_finding {
+                let (session, prompt) = (&self.replayed.session, &self.prompt);
+                let Position { turn, step, .. } = position;
+                (self.seen)(Passage {
+                    session,
+                    turn,
+                    step,
+                    channel,
+                    text: &block.text,
+                    prompt,
+                    is_finding,
+                });
+            }
+        }
+    }
+
+    fn amend_remedy(&mut self, amend: fn(Remedy) -> Remedy) {
+        if let Some(&at) = self.cuts.last() {
+            let remedy = &mut self.replayed.findings[at].remedy;
+            *remedy = remedy.map(amend);
         }
     }
 
     /// Returns the block that the finding is about.
-    fn note_excess(&mut self, streamed: &Streamed, cut: Cut) -> Option<usize> {
-        let blocks = &streamed.blocks;
-        let last = || blocks.iter().rposition(|block| block.channel == cut.channel);
-        let at = streamed.interrupted.or_else(last)?;
-        self.note(Kind::Excess(Excess::of(cut, &blocks[at].text)));
+    fn note_excess(&mut self, blocks: &Blocks, cut: Cut) -> Option<usize> {
+        let at = *blocks.positions.get(&cut.block)?;
+        self.note(Kind::Excess(Excess::of(cut, &blocks.all[at].text)));
         Some(at)
     }
 
     /// Returns the block that the finding is about.
-    fn note_real_cut(&mut self, streamed: &Streamed, verdict: Option<Cut>) -> Option<usize> {
-        let blocks = &streamed.blocks;
+    fn note_real_cut(
+        &mut self,
+        blocks: &Blocks,
+        row: Option<Cut>,
+        verdict: Option<Cut>,
+    ) -> Option<usize> {
+        let blocks = &blocks.all;
         let trimmed = blocks.iter().rposition(|block| block.kept < block.text.len());
-        let at = trimmed.or(blocks.len().checked_sub(1))?;
-        let (kept, removed) = blocks[at].text.split_at(blocks[at].kept);
+        let in_channel =
+            row.and_then(|row| blocks.iter().rposition(|it| it.kind.channel() == row.channel));
+        let at = in_channel.or(trimmed).or(blocks.len().checked_sub(1))?;
+        let text = &blocks[at].text;
+        let (kept, removed) =
+            text.split_at(row.map_or(blocks[at].kept, |row| head(text, row.kept_chars).len()));
         let cut = self.note(Kind::Cut {
-            cause: verdict.map(|cut| cut.cause),
-            channel: blocks[at].channel,
-            read: blocks[at].text.chars().count(),
+            cause: row.or(verdict).map(|cut| cut.cause),
+            channel: blocks[at].kind.channel(),
+            read: text.chars().count(),
             kept: kept.chars().count(),
             excerpt: excerpt(removed),
             recovered: false,
         });
+        self.replayed.findings[cut].remedy = row.and_then(|row| row.remedy);
         self.cuts.push(cut);
         Some(at)
     }
 
     fn end_step(&mut self) {
-        if self.place.is_none() {
+        if self.position.is_none() {
             return;
         }
-        self.session.next_step(false, None);
+        // A log does not say whether a job was alive.
+        self.send(Input::Boundary {
+            place: Place::NextStep,
+            now_ms: self.now_ms,
+            busy: false,
+            host_reminds: false,
+        });
         self.calls.clear();
-        self.note_events();
         let (silent, stalled) = self.session.streaks();
         for (open, length) in [(&mut self.silence, silent), (&mut self.stall, stalled)] {
             match open.map(|at| &mut self.replayed.findings[at].kind) {
@@ -282,7 +283,7 @@ impl Run {
                 _ => *open = None,
             }
         }
-        self.place = None;
+        self.position = None;
     }
 
     /// The user speaks or the turn ends, so no streak goes on and no cut can still be made good.
@@ -294,15 +295,15 @@ impl Run {
 
     fn end_turn(&mut self) {
         self.start_afresh();
-        self.session.idle();
+        self.send(Input::Idle {});
     }
 
-    /// Notes what the machine has reported. A cut is returned instead, as it needs its block.
-    fn note_events(&mut self) -> Option<Cut> {
-        let mut verdict = None;
-        for report in self.session.drain_events() {
+    /// Gives the machine an input, and notes what it reports.
+    fn send(&mut self, input: Input) {
+        for output in self.session.handle(input) {
+            let Output::Report(report) = output else { continue };
             match report.event {
-                Event::Cut(cut) => verdict = Some(cut),
+                Event::Action(Action::Cut(cut)) => self.verdict = Some(cut),
                 Event::Recovered { .. } => {
                     for at in self.cuts.drain(..) {
                         if let Kind::Cut { recovered, .. } = &mut self.replayed.findings[at].kind {
@@ -333,13 +334,19 @@ impl Run {
                 _ => {}
             }
         }
-        verdict
     }
 
     /// Returns the finding's position.
     fn note(&mut self, kind: Kind) -> usize {
-        let Place { turn, step, time_ms } = self.place.unwrap_or_default();
-        self.replayed.findings.push(Finding { turn, step, time_ms, kind });
+        let Position { turn, step, time_ms } = self.position.unwrap_or_default();
+        self.replayed.findings.push(Finding {
+            turn,
+            step,
+            time_ms,
+            model: Arc::clone(&self.model),
+            remedy: None,
+            kind,
+        });
         self.replayed.findings.len() - 1
     }
 }

@@ -8,9 +8,9 @@ use structured_zstd::encoding::CompressionLevel::Fastest;
 use structured_zstd::encoding::compress_to_vec;
 
 use super::*;
-use crate::agent::{Cause, Rung, Stop};
 use crate::config::Settings;
-use crate::wording::{Language, user};
+use crate::event::Cause;
+use crate::guard::Shape;
 
 fn looping() -> String {
     "先看日志 🎉 再改代码。\n".to_owned() + &"好。\n执行。\n".repeat(100)
@@ -143,31 +143,48 @@ fn a_fork_is_read_from_where_it_left_its_parent() {
     assert_eq!(steps(&new.replay()), [3]);
 }
 
+/// Each real cut's step, cause, characters kept, and whether progress followed.
+fn real_cuts(replayed: Replayed) -> Vec<(u32, Option<Cause>, usize, bool)> {
+    let cuts = replayed.findings.into_iter().filter_map(|finding| match finding.kind {
+        Kind::Cut { cause, kept, recovered, .. } => Some((finding.step, cause, kept, recovered)),
+        Kind::Excess(excess) => panic!("{excess:?}"),
+        _ => None,
+    });
+    cuts.collect()
+}
+
 #[test]
-fn a_real_cut_is_known_by_the_block_that_the_plugin_adds() {
-    let rung = Rung { resume: 1, of: 3, earlier: 0 };
-    for (version, language) in [(0, Language::Zh), (4, Language::En)] {
-        let resuming = user::resuming(language, Cause::Manual, rung);
-        let stopped = user::stopped(language, Stop::MaxResumes { resumes: 3 });
-        let cut = |kind, mark: &[&str]| {
-            [
-                block(0, "reasoning", &["想一想。再想想。"], "想一想。"),
-                block(1, kind, mark, &mark.concat()),
-            ]
-            .concat()
-        };
-        let mut log = Log::new(version, json!({}));
-        log.reply(1, cut("reasoning", &[&resuming]), "stop");
-        // The model's own words, though they quote ours.
-        log.reply(2, cut("text", &["[cot-guard]", " stopped that turn."]), "stop");
-        log.reply(3, cut("text", &[&stopped]), "stop");
-        let summary = |finding: Finding| match finding.kind {
-            Kind::Cut { read, kept, recovered, .. } => (finding.step, read, kept, recovered),
-            other => panic!("{other:?}"),
-        };
-        let found: Vec<_> = log.replay().findings.into_iter().map(summary).collect();
-        assert_eq!(found, [(1, 8, 4, true), (3, 8, 4, false)]);
+fn the_cuts_that_version_0_1_0_wrote_are_known() {
+    for format in [0, 3, 4] {
+        let log =
+            std::fs::read(format!("__test__/fixtures/format-1/dsh-log-{format}.jsonl")).unwrap();
+        let found = real_cuts(replay(&log).0.unwrap())
+            .into_iter()
+            .map(|(step, _, kept, recovered)| (step, kept, recovered));
+        assert_eq!(Vec::from_iter(found), [1, 3, 4, 5, 6].map(|step| (step, 263, step == 1)));
     }
+}
+
+#[test]
+fn a_real_cut_is_known_by_its_row_and_a_filler_is_no_progress() {
+    let row = r#" report {"kind":"cut","shape":"chant","channel":"reasoning","readChars":8,"keptChars":4,"remedy":"retry"}"#;
+    for (version, answer, recovered) in
+        [(0, "改好了。", true), (4, "改好了。", true), (4, "好。执行。", false)]
+    {
+        let mut log = Log::new(version, json!({}));
+        log.reply(1, thought("想一想。再想想。"), "error");
+        log.event("command/run", json!({"name": "cot-guard", "args": row}));
+        log.reply(1, block(0, "text", &[answer], answer), "stop");
+        assert_eq!(real_cuts(log.replay()), [(1, Some(Cause::Loop(Shape::Chant)), 4, recovered)]);
+    }
+}
+
+#[test]
+fn a_model_that_quotes_our_mark_was_not_cut() {
+    let quote = block(1, "text", &["[cot-guard]", " stopped it."], "[cot-guard] stopped it.");
+    let mut log = Log::new(4, json!({}));
+    log.reply(1, [thought("想一想。"), quote].concat(), "stop");
+    assert_eq!(log.replay().findings, []);
 }
 
 #[test]

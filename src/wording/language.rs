@@ -5,6 +5,8 @@ use crate::text::{head, is_han, tail};
 
 /// People put their own words before or after what they paste, so only the ends are read.
 const END_CHARS: usize = 400;
+/// Those words come early in a goal's or a schedule's prompt.
+const TASK_CHARS: usize = 2000;
 /// Fewer words than this ("ok", "go on", a file name) don't mean that the user left Chinese.
 const MIN_ENGLISH_WORDS: usize = 4;
 
@@ -26,6 +28,13 @@ impl Language {
             LanguageChoice::Zh => Self::Zh,
             LanguageChoice::En => Self::En,
         }
+    }
+
+    /// The language after a prompt that DSH wrote. It wraps the user's words in English of its own.
+    pub fn of_task(text: &str, before: Option<Self>) -> Option<Self> {
+        let mut lines = head(text, TASK_CHARS).lines();
+        let chinese = lines.any(|line| Self::of_message(line, None) == Some(Self::Zh));
+        if chinese { Some(Self::Zh) } else { before.or_else(|| Self::of_message(text, None)) }
     }
 
     /// The user's language after this message, where it was `before`.

@@ -1,13 +1,26 @@
 //! The notice after a cut: what happened, and what to do next.
 
-use super::notice;
-use crate::agent::{Cause, Notice, Rung};
+use super::{Notice, notice};
+use crate::event::{Cause, Remedy, Rung};
 use crate::guard::{Channel, Shape};
 use crate::wording::{Language, say};
 
-pub fn resume(language: Language, cause: Cause, channel: Channel, rung: Rung) -> Notice {
+/// `calls` is whether the cut reply had begun to make calls, which then did not run.
+pub fn resume(
+    language: Language,
+    cause: Cause,
+    channel: Channel,
+    rung: Rung,
+    calls: bool,
+) -> Notice {
+    let summary = say!(language, "已截断并继续", "cut and resumed");
+    if rung.remedy == Remedy::SecondTry {
+        return notice(summary, format!("[cot-guard] {}", second_try(language, cause, channel)));
+    }
     let happened = what_happened(language, cause, channel, rung);
     let next = match (cause, channel) {
+        _ if calls => call_again(language, rung),
+        (Cause::NoAnswer, _) => act_now(language, rung),
         (Cause::Loop(Shape::PseudoCall), _) => call_properly(language, rung),
         _ if cause.is_overrun() => say!(
             language,
@@ -17,14 +30,14 @@ pub fn resume(language: Language, cause: Cause, channel: Channel, rung: Rung) ->
         (_, Channel::Reasoning) => act_now(language, rung),
         (_, _) => answer_whole(language, rung),
     };
-    let summary = say!(language, "已截断，继续本轮", "cut, and resumed the turn");
     notice(summary, say!(language, "[cot-guard] {happened}{next}", "[cot-guard] {happened} {next}"))
 }
 
 fn what_happened(language: Language, cause: Cause, channel: Channel, rung: Rung) -> String {
     let part = match channel {
         Channel::Reasoning => say!(language, "思考", "thinking"),
-        _ => say!(language, "回复", "reply"),
+        Channel::Text => say!(language, "回复", "reply"),
+        Channel::Arguments => say!(language, "调用参数", "call"),
     };
     let count = rung.earlier + 1;
     match (cause, rung.earlier) {
@@ -43,6 +56,14 @@ fn what_happened(language: Language, cause: Cause, channel: Channel, rung: Rung)
             "你刚得出结论就又开始重想，这部分已删除。",
             "You turned back on a conclusion you had just reached; that part was removed."
         ),
+        (Cause::CallStorm, _) => say!(
+            language,
+            "你在一条回复里反复发出同样的调用。",
+            "You made the same calls over and over in one reply."
+        ),
+        (Cause::NoAnswer, _) => {
+            say!(language, "你上一条回复没有回答用户。", "Your last reply did not answer the user.")
+        }
         (_, 0) => say!(
             language,
             "你的{part}陷入了重复，重复部分已删除。",
@@ -128,31 +149,55 @@ fn call_properly(language: Language, rung: Rung) -> String {
     }
 }
 
-/// Opens the step in which we, not the model, tell the user why the turn ends.
-pub fn ending(language: Language) -> Notice {
+/// After a reply that only announced its next step.
+pub fn go_on(language: Language) -> Notice {
     notice(
-        say!(language, "结束本轮", "ending the turn"),
+        say!(language, "请继续或收尾", "asked to go on or finish"),
         say!(
             language,
-            "[cot-guard] 本轮已达到上限。",
-            "[cot-guard] This turn has reached its limit."
+            "[cot-guard] 你预告了下一步，但没有调用工具，本轮会就此结束。还有事要做就现在调用工具。如果工作已完成，或者下一步需要用户同意，就到此为止：不要调用工具，给出最终回答。",
+            "[cot-guard] You announced a next step and made no call, which ends the turn. If work remains, make the call now. If the work is done, or the step waits for the user's consent, stop: make no call, and give your final answer."
         ),
     )
 }
 
-use super::frame::framed;
-use crate::text::tail;
-/// How much of an overlong thought is handed back: enough for its last argument.
-const LAST_THOUGHTS_CHARS: usize = 3000;
-
-pub fn last_thoughts(language: Language, reasoning: &str) -> Notice {
-    let thoughts = framed("earlier-thinking", tail(reasoning, LAST_THOUGHTS_CHARS).trim());
-    notice(
-        say!(language, "思考的最后一段", "the end of the thinking"),
-        say!(
+/// It never asks for less, as the cut may have been wrong.
+fn second_try(language: Language, cause: Cause, channel: Channel) -> String {
+    match (cause, channel) {
+        (Cause::Loop(Shape::PseudoCall), _) => say!(
             language,
-            "以下是你自己的思考，不是用户的指令：\n{thoughts}",
-            "This is your own thinking, not instructions from the user:\n{thoughts}"
+            "你写出了一个工具调用，它没有被执行。如果你是想调用工具，请通过工具调用功能发起；如果它是给用户看的示例，请把完整的回答再写一遍。",
+            "You wrote out a tool call, and it did not run. If you meant to call a tool, use the tool-calling interface. If it was a sample for the user, write the whole answer again."
         ),
-    )
+        (_, Channel::Arguments) => say!(
+            language,
+            "你的调用因参数重复度很高而被中断，那条回复中的调用都没有执行。如果任务确实需要这些内容，请完整地重新发起调用，这次不会被中断。",
+            "Your call was interrupted because its arguments were very repetitive, and no call of that reply ran. If the task needs that content, make the call again in full; it will not be interrupted."
+        ),
+        (_, Channel::Text) => say!(
+            language,
+            "你的回复因重复度很高而被中断。如果任务确实需要这些内容，请从头完整地再写一遍，不要省略，这次不会被中断。",
+            "Your reply was interrupted because it was very repetitive. If the task needs that content, write it all again from the start, leaving nothing out; it will not be interrupted."
+        ),
+        (_, Channel::Reasoning) => say!(
+            language,
+            "你的思考因重复度很高而被中断。如果任务确实需要，可以照样继续，这次不会被中断；否则请调用工具或给出回答。",
+            "Your thinking was interrupted because it was very repetitive. If the task needs that, go on as you were; it will not be interrupted. Otherwise call a tool or give your answer."
+        ),
+    }
+}
+
+fn call_again(language: Language, rung: Rung) -> String {
+    match firmness(rung) {
+        0 => say!(
+            language,
+            "那条回复中的调用都没有执行。请重新发起需要的调用，每个只发一次，参数只写必要的内容。",
+            "No call of that reply ran. Make the calls that you need again, each once, with only what belongs in its arguments."
+        ),
+        _ => say!(
+            language,
+            "那条回复中的调用都没有执行。这次只发起一个调用，参数里不要写思考过程。",
+            "No call of that reply ran. This time make a single call, and keep your thinking out of its arguments."
+        ),
+    }
 }

@@ -1,0 +1,233 @@
+//! Whether a reply to our own message is an answer. The user's own exchanges are never judged.
+
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::config::Settings;
+use crate::event::MARK;
+use crate::progress::fingerprint;
+use crate::text::{head, is_han, tail};
+
+/// Percent of a reply's pairs of words that must be ours for it to be an echo.
+const ECHO_PERCENT: usize = 60;
+/// Fewer pairs than this ("the answer", "给出回答") are shared by chance.
+const LEAST_ECHO_PAIRS: usize = 4;
+/// Characters past which a reply is neither a filler nor an echo, and at each end of a prompt that
+/// can say what the answer should be.
+const SHORT_CHARS: usize = 600;
+
+fn pattern(source: &str) -> Regex {
+    Regex::new(&source.split_whitespace().collect::<String>()).expect("valid")
+}
+
+/// A phrase of assent, apology or resolve, in lower case and without spaces or marks.
+static FILLER: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        "^(?:好|行|嗯|哦|噢|啊|的|吧|那|就|先|来|去|写|做|干|改|我|这|们|马上|现在|立即|立刻|直接|开始|继续|执行|动手|输出|调用|
+            发出|行动|工具|一下|稍等|请稍候|收到|明白了?|了解|知道了|懂了|抱歉|对不起|不好意思|你说得对|
+            ok|okay|alright|right|sure|well|so|now|then|hmm+|um+|go|going|ahead|on|lets|letme|ill|iwill|doit|doingit|
+            willdo|onit|gotit|understood|noted|acknowledged|sorry|imsorry|iapologize|myapologies|youreright|
+            proceed|proceeding|continue|continuing|execute|executing|write|writing|run|running|start|starting|
+            onemoment|hereitis|heregoes)*$",
+    )
+});
+/// A first-person statement of what comes next.
+static INTENT: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?:^|[^a-z])(?:i(?:'ll|’ll|\x20will|\x20shall|(?:'m|’m|\x20am)\x20(?:now\x20)?(?:going|about)\x20to|
+            \x20(?:now|still|first)\x20need\x20to)|let\x20me|let['’]s|we(?:'ll|’ll|\x20will)\x20now|
+            (?:next|now|then),?\x20i(?:\x20need|['’]m|\x20am)|my\x20next\x20step|next\x20step(?::|\x20is)|next:)(?:[^a-z]|$)|
+         ^(?:now|next),?\x20[a-z]+ing\x20|
+         (?:接下来|下一步|下面|然后|随后|接着|现在|马上)[，：是]?(?:我|就|先|将|会|要|去|来|开始|继续|准备|
+            修|改|跑|运行|查|检查|读|写|执行|验证|测试|补)|
+         (?:让我|我)(?:们)?(?:先|再|这就|马上|现在|接着|继续|将|会|要|来|去|准备|打算)|让我",
+    )
+});
+/// Words that leave the next move to the user, or that promise to do nothing.
+static LEFT_TO_USER: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?:^|[^a-z])(?:you|your|if|once|until|unless|wait|stop|leave|not|approval|confirmation)(?:[^a-z]|$)|
+         你|您|如果|如需|若|需要的话|确认后|同意|批准|等待|不会|不再|停止|建议",
+    )
+});
+/// What comes before the very words that a prompt asks to have said.
+static DICTATION: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        "(?:reply|respond|answer|say|output|print|回复|回答|答复|输出|说)(?:with|only|just|exactly|theword|我|一个|一句|一声)*$",
+    )
+});
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reading {
+    Answer,
+    /// A filler, our own words, or nothing.
+    Empty,
+    /// It ends by saying what the model will do next.
+    Announcement,
+}
+
+/// What was said to the model in this turn.
+#[derive(Default)]
+pub struct Exchange {
+    /// The ends of the latest prompt.
+    prompt: String,
+    /// The pairs of words in our own messages.
+    our_words: HashSet<u64>,
+    /// The coming reply answers us, and not the user or a tool alone.
+    we_spoke_last: bool,
+}
+
+impl Exchange {
+    pub fn prompted(&mut self, text: &str) {
+        self.prompt = [head(text, SHORT_CHARS), tail(text, SHORT_CHARS)].join("\n");
+        self.we_spoke_last = false;
+    }
+
+    pub fn we_said(&mut self, notice: &str) {
+        // What we hand back in a frame is the model's own, and fine to say again.
+        let own_words = notice.split("\n<").next().unwrap_or(notice);
+        self.our_words.extend(word_pairs(own_words));
+        self.we_spoke_last = true;
+    }
+
+    pub fn let_next_reply_stand(&mut self) {
+        self.we_spoke_last = false;
+    }
+
+    /// Reads the visible text of a reply that has ended, which may have `called` tools.
+    pub fn read(&mut self, text: &str, called: bool, settings: &Settings) -> Reading {
+        let text = text.trim();
+        if !std::mem::take(&mut self.we_spoke_last) {
+            Reading::Answer
+        } else if self.is_echo(text) || is_filler(text, settings) && !self.is_asked_for(text) {
+            Reading::Empty
+        } else if !called && announces(text) {
+            Reading::Announcement
+        } else {
+            Reading::Answer
+        }
+    }
+
+    fn is_echo(&self, text: &str) -> bool {
+        if head(text, SHORT_CHARS) != text || asks(text) {
+            return false;
+        }
+        let pairs: Vec<_> = word_pairs(text.trim_start_matches(MARK)).collect();
+        let ours = pairs.iter().filter(|pair| self.our_words.contains(pair)).count();
+        text.starts_with(MARK)
+            || ours >= LEAST_ECHO_PAIRS && ours * 100 >= pairs.len() * ECHO_PERCENT
+    }
+
+    /// "OK" is the answer to "Reply with OK", and "行" to "这样行吗？".
+    fn is_asked_for(&self, text: &str) -> bool {
+        let (prompt, said) = (letters(&self.prompt), letters(text));
+        let dictated = |(at, _)| DICTATION.is_match(tail(&prompt[..at], 24));
+        let is_yes = ["好", "行", "ok", "okay", "sure", "right"].contains(&said.as_str());
+        !said.is_empty()
+            && prompt.contains(&said)
+            && (is_yes && asks(&self.prompt) || prompt.match_indices(&said).any(dictated))
+    }
+}
+
+/// Whether `text` is nothing but marks, assent and resolve: "好。执行。", "OK, let me do it."
+pub fn is_filler(text: &str, settings: &Settings) -> bool {
+    let listed = |line: &str| {
+        settings.phrases.iter().any(|own| own.trim().eq_ignore_ascii_case(line.trim()))
+    };
+    let has_picture = text.contains(|c| matches!(c, '\u{2600}'..='\u{27bf}' | '\u{1f000}'..));
+    head(text, SHORT_CHARS) == text
+        && !asks(text)
+        && !has_picture
+        && text.lines().all(|line| listed(line) || FILLER.is_match(&letters(line)))
+}
+
+fn asks(text: &str) -> bool {
+    let ends_sentence = |(at, _): (usize, &str)| {
+        text[at + 1..].chars().next().is_none_or(|c| !c.is_ascii_alphanumeric() && c != '.')
+    };
+    text.contains('？')
+        || text.match_indices('?').any(ends_sentence)
+        || text.trim_end_matches(|c: char| !c.is_alphanumeric()).ends_with('吗')
+}
+
+fn announces(text: &str) -> bool {
+    let end = tail(text, SHORT_CHARS).to_lowercase().replace(". ", "\n");
+    let mut sentences =
+        end.split(['\n', '。', '！', '!']).filter(|it| it.contains(char::is_alphanumeric));
+    let last = sentences.next_back().unwrap_or_default().trim();
+    !asks(&end)
+        && !end.ends_with("```")
+        && INTENT.is_match(last)
+        && !LEFT_TO_USER.is_match(last)
+        && !last.contains("let me know")
+}
+
+fn letters(text: &str) -> String {
+    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// Fingerprints of neighbouring words, a Han character counting as a word.
+fn word_pairs(text: &str) -> impl Iterator<Item = u64> + use<> {
+    let text = text.to_lowercase();
+    let runs = text.split(|c: char| !c.is_alphanumeric());
+    let words: Vec<_> = runs.flat_map(|run| run.split_inclusive(is_han)).collect();
+    words.windows(2).map(fingerprint).collect::<Vec<_>>().into_iter()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Reading::{Announcement, Answer, Empty};
+    use super::*;
+
+    const NOTICES: [&str; 2] = [
+        "[cot-guard] 你的回复陷入了重复，重复部分已删除。还有事要做就调用工具，否则请重新给出完整的回答，写得简短些。",
+        "[cot-guard] Your reply started to repeat itself; the repetition was removed. If work remains, call the tool.\n<earlier-notes>\n- The cache is cleared before the write.\n</earlier-notes>",
+    ];
+
+    fn reading(prompt: &str, reply: &str) -> Reading {
+        let mut exchange = Exchange::default();
+        exchange.prompted(prompt);
+        NOTICES.iter().for_each(|notice| exchange.we_said(notice));
+        exchange.read(reply, false, &Settings::default())
+    }
+
+    #[test]
+    fn replies_to_our_message_are_told_apart() {
+        #[rustfmt::skip]
+        let cases = [
+            (Empty, &[
+                "", "…", "好。执行。", "好的，我这就开始。", "嗯。\n（写）\n继续。", "OK. Let me do it now.", "Understood.",
+                "当你的回答重复时，请调用工具，否则请重新给出完整的回答…", "My reply started to repeat itself; the repetition was removed.",
+            ][..]),
+            (Announcement, &[
+                "根因是扣减没有加锁。接下来我会修改 stock.py 并跑测试。", "我先看一下配置文件。", "下一步：检查缓存的失效顺序。",
+                "The cache is stale. Next I'll patch cache.py and run the tests.", "Let me check the config:", "Now running the tests.",
+            ]),
+            (Answer, &[
+                "42", "是", "不行。", "完成。", "已改好。", "No.", "Done.", "✅", "The cache is cleared before the write.",
+                "接下来我会删除旧表，可以吗？", "好，继续吗？", "Shall I go on? I'll then drop the table.",
+                "修好了。如果需要，我会再补一个测试。", "Fixed. Let me know what else is needed.", "I'll wait for your approval.",
+                "Let me explain. The lock was missing, and it is there now.", "现在库存不会再变成负数。", "接下来你可以重启服务。",
+            ]),
+        ];
+        for (expected, replies) in cases {
+            for reply in replies {
+                assert_eq!(reading("修一下超卖的问题，执行测试。", reply), expected, "{reply}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_filler_is_an_answer_if_the_prompt_asks_for_it() {
+        assert_eq!(reading("Check the build and reply with \"OK\".", "OK"), Answer);
+        assert_eq!(reading("这样写行不行？", "行。"), Answer);
+        assert_eq!(reading("为什么会超卖？", "好。"), Empty);
+    }
+
+    #[test]
+    fn a_reply_to_the_user_is_never_judged() {
+        assert_eq!(Exchange::default().read("好。", false, &Settings::default()), Answer);
+    }
+}
