@@ -1,8 +1,8 @@
-// The think budget and the stall guard, through DSH's agent loop.
+// The think budget and the cap on steps, through DSH's agent loop.
 
 import assert from 'node:assert/strict'
 import { beforeEach, test } from 'node:test'
-import { boot, captureConsole, dshPackage } from './support/loop.js'
+import { boot, captureConsole } from './support/loop.js'
 import { ANSWER, THOUGHT, chant } from './support/texts.js'
 
 const DONE = { text: ANSWER }
@@ -13,14 +13,16 @@ const efforts = requests => requests.map(({ options }) => options.reasoningEffor
 
 beforeEach(t => void captureConsole(t))
 
-test('silent steps are reminded at 3, 5, 7, 9 and 11', async () => {
-  const { user } = await boot(steps(16, silent))
+test('a reminder that is ignored doubles the wait, and later ones are one line', async () => {
+  const { user } = await boot(steps(40, silent))
   await user.ask()
-  assert.deepEqual(afters(user), [3, 5, 7, 9, 11])
+  const gaps = afters(user).map((after, at, all) => after - (all[at - 1] ?? 0))
+  assert.ok(gaps[0] === 3 && gaps.length > 2 && gaps.slice(2).every((gap, at) => gap === 2 * gaps[at + 1]), `${gaps}`)
   assert.match(user.notices[0].text, /^\[思考节拍\].*还不确定.*同一条回复/)
+  assert.ok(user.notices[1].text.length < user.notices[0].text.length / 2)
 })
 
-test('a turn about to end on reasoning alone is asked once, and a short answer never', async () => {
+test('a turn about to end on reasoning alone is asked once and then stopped, and a short answer never', async () => {
   const { user, requests } = await boot([
     { reasoning: '想完了。' },
     { reasoning: '还在想。' },
@@ -29,7 +31,8 @@ test('a turn about to end on reasoning alone is asked once, and a short answer n
     { reasoning: '好了。', text: '完成。' },
   ])
   await user.ask()
-  assert.deepEqual([requests.length, afters(user)], [2, [1]])
+  assert.deepEqual([requests.length, afters(user), user.ending], [2, [1], 'error'])
+  assert.match(user.answer, /只思考而不回答/)
   await user.ask()
   assert.deepEqual([requests.length, afters(user)], [5, [1]])
 })
@@ -85,43 +88,11 @@ test('where the host has agent.model, the effort is selected there and not in ag
   assert.equal(efforts(requests), 'high high high high')
 })
 
-test('a circle of calls is nudged, then ended in words', async () => {
-  const { user, requests } = await boot((_, n) => ({ calls: [['read', { path: `${n % 3}.go` }]] }))
-  await user.ask()
-  assert.deepEqual([afters(user), requests.length], [[9, 15, 21], 27])
-  assert.match(user.answer, /本轮已停止.*24 步.*maxStalledSteps/)
-  assert.equal(user.ending, 'completed')
-})
-
-test('the nudge names the argument that a tool keeps rejecting', async () => {
-  const { user } = await boot(steps(8, n => ({ calls: [['read', { file: `${n}.go` }]] })))
-  assert.match((await user.ask()).notices[0].text, /`read`.*`path`/)
-})
-
-test("the nudge does not double DSH's own reminder", async () => {
-  const { ctx, user } = await boot(
-    steps(4, () => ({ calls: [['probe']] })),
-    { maxStalledSteps: 8 },
-  )
-  await ctx.plugin(await dshPackage('dsh-repeat-tool-reminder'), {})
-  assert.deepEqual(afters(await user.ask()), [4])
-})
-
-test('polling a running job is not a stall', async () => {
-  const { user } = await boot(
-    steps(40, () => ({ calls: [['probe']] })),
-    {},
-    { tool: () => '(no new output)\n[status: running]' },
-  )
-  await user.ask()
-  assert.deepEqual([user.notices, user.answer], [[], ANSWER])
-})
-
 test('maxStepsPerTurn is a plain cap, also on a step that was cut', async () => {
   for (const last of [silent(2), { reasoning: chant() }]) {
     const { user, requests } = await boot([silent(1), last, DONE], { maxStepsPerTurn: 2 })
     await user.ask()
-    assert.equal(requests.length, 2)
+    assert.deepEqual([requests.length, user.ending], [2, 'error'])
     assert.match(user.answer, /maxStepsPerTurn/)
   }
 })

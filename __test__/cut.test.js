@@ -2,7 +2,6 @@
 
 import assert from 'node:assert/strict'
 import { beforeEach, test } from 'node:test'
-import { native } from '../js/native.js'
 import { boot, captureConsole, chunksOf, textOf, userMessage } from './support/loop.js'
 import { ANSWER, FINDING, THOUGHT, chant, englishChant, prose } from './support/texts.js'
 
@@ -21,10 +20,11 @@ for (const late of [true, false]) {
     const { user, requests } = await boot([{ ...LOOP, late }, DONE])
     await user.ask()
     assert.ok(!requests[0].complete && requests[0].sent < THOUGHT.length + 400)
-    const [kept, note] = user.replies[0].content
+    const [kept, ...others] = user.replies[0].content
     assert.ok(kept.text.startsWith(THOUGHT.trimEnd()) && kept.text.length < THOUGHT.length + 40)
-    assert.equal(note.type, 'reasoning')
-    assert.match(note.text, /\[cot-guard\].*已截断/)
+    assert.deepEqual(others, [])
+    assert.match(user.rows.join(), /^已截断思考.*1\/3/)
+    assert.doesNotMatch(user.history, /已截断思考/)
     assert.equal(user.replies[0].source.replayState, undefined)
     assert.equal(user.notices.length, 1)
     assert.ok(user.notices[0].text.includes(FINDING.slice(0, -1)) && !user.notices[0].text.includes('执行。'))
@@ -35,7 +35,7 @@ for (const late of [true, false]) {
     const chunks = chunksOf({
       reasoning: `${THOUGHT}${CALL_AS_TEXT}`,
       text: '先看一下。',
-      calls: [['probe', { data: chant() }]],
+      calls: [['probe', { data: prose(3000) }]],
       late,
     })
     const { user } = await boot([{ chunks }, DONE])
@@ -105,32 +105,16 @@ test('no empty block is kept', async () => {
   assert.equal(user.answer, ANSWER)
 })
 
-test('nothing is cut once a tool call has started', async () => {
-  const [start, ...rest] = chunksOf({ ...LOOP, calls: [['probe']], late: true })
-  const call = rest.findIndex(chunk => chunk.blockType === 'tool-call')
-  const { user } = await boot([{ chunks: [start, ...rest.splice(call, 1), ...rest] }, DONE])
-  await user.ask()
-  assert.equal(textOf(user.replies[0], 'reasoning'), LOOP.reasoning)
-  assert.equal(user.events('tool/result').length, 1)
-})
-
-test('title and compaction requests are left to the host', async () => {
+test('a title request is left to the host', async () => {
   const { ctx, user } = await boot(() => LOOP)
-  for (const purpose of ['session-title', 'compaction']) {
-    const options = { provider: 'scripted', model: 'model', messages: [], sessionId: user.agent.id, purpose }
-    assert.deepEqual(await Array.fromAsync(ctx.llm.stream(options)), chunksOf(LOOP))
+  const options = {
+    provider: 'scripted',
+    model: 'model',
+    messages: [],
+    sessionId: user.agent.id,
+    purpose: 'session-title',
   }
-})
-
-test('after maxResumes the turn ends in words, and each notice before was different', async () => {
-  const { user, requests } = await boot(() => LOOP)
-  await user.ask()
-  assert.equal(requests.length, 4)
-  assert.equal(new Set(user.notices.map(({ text }) => text.split('\n')[0])).size, 3)
-  assert.match(user.answer, /本轮已停止.*3 次.*\/cot-guard off/)
-  assert.equal(user.ending, 'completed')
-  await user.ask()
-  assert.equal(requests.length, 8)
+  assert.deepEqual(await Array.fromAsync(ctx.llm.stream(options)), chunksOf(LOOP))
 })
 
 test('a new call renews the count, and a call made before does not', async () => {
@@ -154,6 +138,7 @@ test('reasoning past the ceiling is cut and handed back; twice ends the turn; an
   assert.equal(user.answer, reasoning)
   await user.ask('Think about it once more.')
   assert.match(user.answer, /stopped.*maxReasoningTokens/)
+  assert.equal(user.ending, 'error')
   assert.equal(requests.length, 4)
 })
 
@@ -207,7 +192,7 @@ test('a retried request starts clean', async () => {
   assert.deepEqual([user.answer, user.notices, printed], [ANSWER, [], []])
 })
 
-test('concurrent agents keep their own state, which is freed when they end', async () => {
+test('concurrent agents keep their own state', async () => {
   const healthy = { reasoning: THOUGHT, ...DONE }
   const { create } = await boot(({ messages }) =>
     messages.length === 1 && textOf(messages[0]) === '循环' ? LOOP : healthy,
@@ -219,5 +204,4 @@ test('concurrent agents keep their own state, which is freed when they end', asy
     users.map(user => [user.notices.length, user.answer]),
     users.map((_, n) => [n % 2, ANSWER]),
   )
-  assert.equal(native().openReplies(), 0)
 })

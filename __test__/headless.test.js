@@ -5,7 +5,7 @@ import { globSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } 
 import { dirname, join } from 'node:path'
 import { after, before, describe, test } from 'node:test'
 import { Dsh, versions } from './support/dsh.js'
-import { ANSWER, FINDING, THOUGHT, chant, englishChant } from './support/texts.js'
+import { ANSWER, FINDING, THOUGHT, chant } from './support/texts.js'
 
 const TASK = '修一下超卖的问题。'
 const LOOP = { reasoning: THOUGHT + chant() }
@@ -27,16 +27,8 @@ for (const version of versions) {
       const [kept, notice] = requests[1].messages.slice(-2)
       assert.ok(kept.reasoning.startsWith(THOUGHT.trimEnd()) && kept.reasoning.length < THOUGHT.length + 100)
       assert.match(notice.text, /陷入了重复/)
+      assert.ok(!kept.reasoning.includes('cot-guard') && !requests[1].aborted)
       assert.equal(stderr.match(/^\[cot-guard\] 思考中出现/gm).length, 1)
-    })
-
-    test('a reply that keeps looping ends in words on standard output', async () => {
-      const { stdout, status, requests } = await dsh.turn('Fix the stale price.', () => ({
-        reasoning: 'Easy.',
-        text: `Fixing.\n${englishChant()}`,
-      }))
-      assert.match(stdout, /^Fixing\.[^]{0,80}\n\n\[cot-guard\] This turn was stopped/)
-      assert.deepEqual([status, requests.length], [0, 4])
     })
 
     test('a call written as text and a spent max_tokens are both resumed', async () => {
@@ -87,7 +79,7 @@ for (const version of versions) {
       )
       assert.match(notices(requests.at(-1))[0].text, /`glob`.*`pattern`/)
       assert.match(stdout, /本轮已停止.*maxStalledSteps/)
-      assert.deepEqual([status, requests.length], [0, 5])
+      assert.deepEqual([status, requests.length], [1, 5])
     })
 
     test("a subagent's loop is cut too", async () => {

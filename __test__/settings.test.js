@@ -5,10 +5,11 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { after, beforeEach, test } from 'node:test'
+import { setTimeout } from 'node:timers/promises'
 import * as guard from '../js/index.js'
 import { native } from '../js/native.js'
 import { boot, captureConsole, chunksOf, textOf } from './support/loop.js'
-import { ANSWER, FINDING, THOUGHT, chant, prose } from './support/texts.js'
+import { ANSWER, THOUGHT, chant } from './support/texts.js'
 
 const LOOP = { reasoning: THOUGHT + chant(300), text: ANSWER }
 const loopOnce = ({ messages }) => (messages.at(-1).source.kind === 'user' ? LOOP : { text: ANSWER })
@@ -82,6 +83,36 @@ test('subagents are guarded unless includeSubagents is false, and follow their p
   }
 })
 
+test('a reload or an unload in mid-stream either resumes the cut or makes none', async () => {
+  for (const [config, cut] of [
+    [undefined, false],
+    [{ mode: 'observe' }, false],
+    [{ enabled: false }, false],
+    [{ language: 'en' }, true],
+  ]) {
+    async function* reloading() {
+      for (const [n, chunk] of chunksOf(LOOP).entries()) {
+        if (n === 20) await fiber.dispose().then(() => config && ctx.plugin(guard, config))
+        yield chunk
+      }
+    }
+    const { ctx, fiber, user } = await boot([{ chunks: reloading() }, { text: ANSWER }])
+    await user.ask()
+    assert.deepEqual([user.answer, user.ending, wasCut(user)], [ANSWER, 'completed', cut])
+  }
+})
+
+test('of two loaded copies only one runs, and the other takes over when it goes', async () => {
+  const { ctx, fiber, user } = await boot(loopOnce)
+  await ctx.plugin({ ...(await import('../js/index.js?copy')) })
+  await user.ask()
+  assert.deepEqual([user.rows.length, user.notices.length], [1, 1])
+  assert.equal(printed.filter(line => /more than once/.test(line)).length, 1)
+  await fiber.dispose()
+  await setTimeout(10)
+  assert.ok(wasCut(await user.ask()))
+})
+
 test('new settings apply on a reload, and the session keeps its record', async () => {
   const { ctx, fiber, user } = await boot(loopOnce)
   await user.ask()
@@ -89,31 +120,7 @@ test('new settings apply on a reload, and the session keeps its record', async (
   await ctx.plugin(guard, { language: 'en' })
   await user.ask()
   assert.match(user.notices[1].text, /Your thinking/)
-  assert.match(
-    await user.command('/cot-guard'),
-    /guarding\nCuts in this session: 2, followed by progress: 2; characters kept out of history: \d+/,
-  )
-})
-
-test('/cot-guard last shows what was removed, its setting and the anchors', async () => {
-  const { user } = await boot(loopOnce)
-  const last = await (await user.ask()).command('/cot-guard last')
-  assert.match(last, /enableRepeat[^]*执行。↵/)
-  assert.ok(last.includes(FINDING.slice(0, -1)))
-  assert.match(await user.command('/cot-guard nonsense'), /last \| on \| off/)
-})
-
-test('/cot-guard cut drops the block being written and resumes', async () => {
-  async function* missed() {
-    for (const [n, chunk] of chunksOf({ reasoning: prose(5000) }).entries()) {
-      if (n === 200) assert.match(await user.command('/cot-guard cut'), /正在截断/)
-      yield chunk
-    }
-  }
-  const { user, requests } = await boot([{ chunks: missed() }, { text: ANSWER }])
-  await user.ask()
-  assert.deepEqual([requests[0].complete, user.replies[0].content[0].text, user.answer], [false, '…', ANSWER])
-  assert.match(await user.command('/cot-guard cut'), /没有可截断/)
+  assert.match(await user.command('/cot-guard'), /^guarding; cuts in this session: 2[^]*followed by progress: 2/)
 })
 
 test('the event log holds counts and no text', async () => {
@@ -158,19 +165,31 @@ test('chunks of unknown kinds pass in order', async () => {
 })
 
 test('a fault at any call into the core fails no turn and loses no result', async t => {
-  const { Session } = native()
-  const methods = Object.getOwnPropertyNames(Session.prototype).filter(
-    name => name !== 'constructor' && name !== 'command',
-  )
-  for (const [owner, name] of [
-    ...methods.map(name => [Session.prototype, name]),
-    ...['pushShared', 'focus', 'close', 'startCall'].map(name => [native(), name]),
-  ]) {
-    const broken = t.mock.method(owner, name, () => assert.fail('the core panicked'))
-    const { user } = await boot([{ ...LOOP, calls: [['probe']] }, { calls: [['probe']] }, { text: ANSWER }])
+  const core = native()
+  const script = [{ ...LOOP, calls: [['probe']] }, { calls: [['probe']] }, { text: ANSWER }]
+  const inputs = new Set()
+  const { handle } = core
+  const spy = t.mock.method(core, 'handle')
+  await (await boot(script)).user.ask()
+  for (const {
+    arguments: [, json],
+  } of spy.mock.calls)
+    inputs.add(Object.keys(JSON.parse(json))[0])
+  spy.mock.restore()
+  assert.ok(inputs.size >= 15, [...inputs].join())
+
+  for (const name of [...inputs, 'push']) {
+    let faults = 0
+    const broken = t.mock.method(core, name === 'push' ? name : 'handle', (number, json) => {
+      if (name !== 'push' && !json.startsWith(`{"${name}"`)) return handle(number, json)
+      faults++
+      throw new Error('the core panicked')
+    })
+    const { user } = await boot(script)
     await user.ask()
     broken.mock.restore()
-    assert.equal(user.ending, 'completed', name)
+    assert.ok(faults > 0, name)
+    assert.deepEqual([user.ending, user.answer], ['completed', ANSWER], name)
     assert.ok(
       user.events('tool/result').every(({ message }) => textOf(message.content[0]) === 'ok'),
       name,

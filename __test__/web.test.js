@@ -38,34 +38,47 @@ after(async () => {
   dsh.remove()
 })
 
+test('/cot-guard answers in a new chat, and no model is asked', async () => {
+  await web.send('/cot-guard ')
+  await see(/guarding; cuts in this session: 0/)
+  assert.equal(model.requests.length, 0)
+  await shoot('new-chat')
+})
+
 test('a cut turn says so and finishes', async () => {
   await turn('秒杀时库存变成了负数，修一下。', [LOOP, { text: ANSWER }])
-  await see(/\[cot-guard\].*已截断并自动继续/)
+  await see(/已截断思考.*自动继续/)
   assert.equal(await web.page.getByText('（写）').count(), 0)
   await shoot('cut')
 })
 
 test('/cot-guard and /cot-guard last answer in the chat', async () => {
   await web.send('/cot-guard ')
-  await see(/防护中/)
+  await see(/防护已开启/)
   await web.send('/cot-guard last')
-  await see(/enableRepeat/)
+  await see(/最近一次/)
   await shoot('commands')
 })
 
-test('a turn that keeps looping ends with its reason', async () => {
-  await turn('再检查一遍回补库存的路径。', [LOOP, LOOP, LOOP, LOOP], /本轮已停止/)
+test('a turn that keeps looping fails with its reason, and a queued prompt still runs', async () => {
+  const first = model.requests.length
+  script.push({ ...LOOP, pauseMs: 60 }, LOOP, LOOP, LOOP)
+  await web.send('再检查一遍回补库存的路径。')
+  while (!model.requests[first]) await sleep(50)
+  await turn('然后总结一下。', [{ text: '排队的消息也执行了。' }])
+  await see(/本轮已停止.*\/cot-guard off/)
+  await see(/This turn failed/)
   await shoot('stopped')
 })
 
 test('off, observe and on switch the session', async () => {
   for (const [word, state, requests] of [
-    ['off', '已关闭', 1],
+    ['off', '防护已停用', 1],
     ['observe', '仅观察', 1],
-    ['on', '防护中', 2],
+    ['on', '防护已开启', 2],
   ]) {
     await web.send(`/cot-guard ${word}`)
-    await see(`子 agent：${state}`)
+    await see(new RegExp(`^${state}.*子 agent`))
     const before = model.requests.length
     const answer = { text: `在 ${word} 下完成。` }
     await turn('再来一次。', requests === 1 ? [{ ...LOOP, ...answer }] : [LOOP, answer])
@@ -93,4 +106,24 @@ test('edited settings apply without a restart, and a lowered effort does not sti
     model.requests.slice(first).map(({ body }) => body.reasoning_effort),
     ['high', 'high', 'low', 'high'],
   )
+})
+
+test('a relapse in a large context is compacted, and neither the fallback nor our temperature sticks', async () => {
+  dsh.configure({ compactOnRelapse: true, fallbackModel: 'deepseek-v4-pro', maxResumez: 1 })
+  while (!web.output().includes('maxResumez')) await sleep(100)
+  await turn(prose(200_000), [{ text: '长文读完了。' }])
+  await turn('好。', [{ text: '还有别的吗？' }])
+  const first = model.requests.length
+  await turn('总结一下。', [
+    LOOP,
+    LOOP,
+    LOOP,
+    { text: '## Primary Request\n- Summarize the text.' },
+    { text: '备用模型完成了。' },
+  ])
+  await see(/已让 DSH 压缩/)
+  await shoot('ladder')
+  await turn('谢谢。', [{ text: '换回来了。' }])
+  const [own, ...later] = model.requests.slice(first).map(({ body }) => `${body.model} ${body.temperature}`)
+  assert.deepEqual(later.slice(-2), ['deepseek-v4-pro undefined', own])
 })

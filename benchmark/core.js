@@ -1,14 +1,14 @@
 // The core alone: ordinary text, and the inputs that make it work hardest without being cut.
 
 import { prose, random } from '../__test__/support/texts.js'
-import { native } from '../js/native.js'
 import { healthyText, table, timeAll } from './measure.js'
+import { newMachine } from './replay.js'
 
 const LENGTH = 200_000
 const text = healthyText(process.argv[2])
 const pick = random(11)
-const core = native()
-const session = new core.Session(new core.Plugin('{"maxReasoningTokens": 0}'), 'benchmark', 'en')
+// A machine that only observes needs no boundary after a verdict.
+const machine = newMachine({ maxReasoningTokens: 0, mode: 'observe' })
 
 /** @param {(n: number) => string} piece */
 function filled(piece) {
@@ -45,11 +45,11 @@ const inputs = {
  * @param {string[]} pieces
  */
 function feed(pieces) {
-  const reply = /** @type {number} */ (session.beginReply().reply)
-  core.focus(reply, 0, true)
-  const cut = pieces.findIndex(piece => core.push(reply, piece))
-  core.close(reply, 0)
-  session.release(reply)
+  machine.handle({ request: { summary: false, adapter: 'deepseek' } })
+  machine.handle({ blockStart: { index: 0, kind: 'reasoning' } })
+  const cut = pieces.findIndex(piece => machine.push(piece).length > 0)
+  machine.handle({ blockEnd: { index: 0 } })
+  machine.handle({ idle: {} })
   return pieces.slice(0, cut < 0 ? undefined : cut + 1)
 }
 

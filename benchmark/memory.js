@@ -2,9 +2,10 @@
 
 import { setImmediate as tick } from 'node:timers/promises'
 import { ANSWER, THOUGHT, chant } from '../__test__/support/texts.js'
+import { Machine } from '../js/machine.js'
 import { native } from '../js/native.js'
 import { healthyText, table } from './measure.js'
-import { playStep } from './replay.js'
+import { replay } from './replay.js'
 
 const AGENTS = 200
 const core = native()
@@ -27,33 +28,31 @@ const steps = [
 /** @param {number} count */
 async function turns(count) {
   for (let turn = 0; turn < count; turn++) {
-    const session = new core.Session(plugin, 'benchmark', 'en')
-    session.enterTurn(1)
-    for (const step of steps) playStep(session, step)
-    session.idle()
-    plugin.takeLines('en')
+    replay(steps, {}, new Machine(plugin, 'benchmark'))
     if (turn % 500 === 0) await resident()
   }
   return resident()
 }
 const warm = await turns(10_000)
 const grown = (await turns(10_000)) - warm
-const left = core.openReplies()
+const left = core.liveSessions()
 
 // Made-up text, as the memory that a corpus leaves behind would be counted as free.
 const text = healthyText()('en', 100_000)
 const pieces = text.match(/[^]{1,100}/gu) ?? []
 const before = await resident()
-const sessions = Array.from({ length: AGENTS }, () => new core.Session(plugin, 'benchmark', 'en'))
-const replies = sessions.map(session => /** @type {number} */ (session.beginReply().reply))
-for (const reply of replies) core.focus(reply, 0, true)
-for (const piece of pieces) for (const reply of replies) core.push(reply, piece)
+const machines = Array.from({ length: AGENTS }, () => new Machine(plugin, 'benchmark'))
+for (const machine of machines) {
+  machine.handle({ request: { summary: false, adapter: 'deepseek' } })
+  machine.handle({ blockStart: { index: 0, kind: 'reasoning' } })
+}
+for (const piece of pieces) for (const machine of machines) machine.push(piece)
 const each = ((await resident()) - before) / AGENTS - Buffer.byteLength(text) / 1024
-for (const session of sessions) session.idle()
+for (const machine of machines) machine.handle({ idle: {} })
 
 table('Resident memory', [
   ['What', 'Measured'],
   [`${AGENTS} agents, 100,000 characters into a thought: KB each beside the text`, each],
   ['Growth over a further 10,000 turns with a cut and a call, KB', grown],
-  ['Replies left after them', left],
+  ['Machines left after them', left],
 ])

@@ -1,12 +1,11 @@
 // What happens once a step: anchors, tool results, and a long history.
 
 import { boot, chunksOf, userMessage } from '../__test__/support/loop.js'
-import { native } from '../js/native.js'
 import { healthyText, median, table, timeAll } from './measure.js'
+import { newMachine } from './replay.js'
 
 const text = healthyText(process.argv[2])
-const core = native()
-const session = new core.Session(new core.Plugin('{"maxReasoningTokens": 0}'), 'benchmark', 'en')
+const machine = newMachine({ maxReasoningTokens: 0 })
 const rows = []
 
 let turn = 0
@@ -15,17 +14,15 @@ for (const language of /** @type {const} */ (['zh', 'en'])) {
     const all = text(language, 400_000)
     const times = Array.from({ length: 300 }, (_, round) => {
       const from = (round * length) % (all.length - length)
-      session.enterTurn(++turn)
-      const reply = /** @type {number} */ (session.beginReply().reply)
-      core.focus(reply, 0, true)
-      core.push(reply, all.slice(from, from + length))
-      core.startCall(reply)
+      machine.handle({ turn: { number: ++turn } })
+      machine.handle({ request: { summary: false, adapter: 'deepseek' } })
+      machine.handle({ delta: { index: 0, kind: 'reasoning', text: all.slice(from, from + length) } })
+      machine.handle({ delta: { index: 1, kind: 'tool-call', text: '{}', tool: 'read' } })
       const start = performance.now()
-      session.finish(reply, false, 0)
-      session.nextStep(false)
-      const took = performance.now() - start
-      session.release(reply)
-      return took * 1000
+      machine.handle({ blockEnd: { index: 0 } })
+      machine.handle({ finish: { ending: 'normal', signed: false, nowMs: 0 } })
+      machine.handle({ boundary: { place: 'nextStep', nowMs: 0, busy: false, hostReminds: false } })
+      return (performance.now() - start) * 1000
     })
     rows.push([`A step's end with anchors, ${length} characters, ${language}`, median(times)])
   }
@@ -63,7 +60,17 @@ const prompt = userMessage(megabyte('en'))
 const times = await timeAll(
   {
     'A small call and result': afterTool('a', 'ok'),
-    'A million characters of arguments': afterTool(megabyte('en'), 'ok'),
+    'A call with a million characters of arguments': afterTool(megabyte('en'), 'ok'),
+    'A reply of 50,000 blocks': request(
+      2,
+      Array.from({ length: 50_000 }, (_, index) =>
+        chunksOf({ text: `${index}`, size: 9 })
+          .slice(0, 3)
+          .map(chunk => ({ ...chunk, index })),
+      )
+        .flat()
+        .concat(chunksOf({})),
+    ),
     'A million characters of result, en': afterTool('a', megabyte('en')),
     'A million characters of result, zh': afterTool('a', megabyte('zh')),
     'A message of a million characters': () =>

@@ -74,22 +74,35 @@ const [none, bare, ours, peer] = [
 
 const rows = []
 for (const language of /** @type {const} */ (['zh', 'en'])) {
-  for (const [length, size, rounds] of [
+  for (const [length, size, rounds, channel = 'reasoning'] of [
     [8000, 4, 400],
     [400_000, 4, 20],
     [400, 4, 2000],
     [8000, 1, 100],
     [400_000, 4000, 60],
+    [1_000_000, 4, 10],
+    [1_000_000, 4, 10, 'arguments'],
   ]) {
-    const chunks = chunksOf({ reasoning: text(language, length), text: 'Done.', size })
+    const said = text(language, length)
+    const chunks = chunksOf({
+      ...(channel === 'reasoning' ? { reasoning: said, text: 'Done.' } : { calls: [['write', { content: said }]] }),
+      size,
+    })
     // Off the wire, each chunk's text is a string of its own, not a slice of a long one.
-    for (const chunk of chunks) if (chunk.text) chunk.text = JSON.parse(JSON.stringify(chunk.text))
+    for (const chunk of chunks) Object.assign(chunk, JSON.parse(JSON.stringify(chunk)))
     const times = await timeAll(
       { none: () => none(chunks), bare: () => bare(chunks), ours: () => ours(chunks) },
       rounds,
     )
     const added = (/** @type {number} */ time) => (time - times.none) / (length / size)
-    const row = [language, length, size, added(times.bare), added(times.ours), added(times.ours) / added(times.bare)]
+    const row = [
+      `${language} ${channel}`,
+      length,
+      size,
+      added(times.bare),
+      added(times.ours),
+      added(times.ours) / added(times.bare),
+    ]
     const compared = length === 8000 && size === 4 && (await timeAll({ peer: () => peer(chunks) }, 20)).peer
     rows.push([...row, ...(compared ? [added(compared), added(compared) / added(times.ours)] : ['', ''])])
   }

@@ -51,7 +51,8 @@ export interface Agent {
     append(type: 'user/message', message: Message, options: object): void
   }
   status: string
-  inbox: { nextTurn: readonly Message[]; nextStep: readonly Message[] }
+  inbox: { nextTurn: readonly Message[]; nextStep: readonly Message[]; hasPending: boolean }
+  whenIdle(): Promise<void>
   /** From DSH 0.2.2. */
   model?: { current(): Route; select(route: Route): unknown }
   steer(message: Message): void
@@ -89,7 +90,7 @@ interface Events {
   'llm/stream'(options: StreamOptions, next: () => AsyncIterable<Chunk>): AsyncIterable<Chunk>
   'tools/post-execute'(call: ToolCall, result: { isError: boolean; content: Content[] }, next: () => Promise<unknown>): Promise<unknown>
   'agent/inbox/claimed'(event: { agent: Agent; message: Message; turn: number }): void
-  'agent/pre-step'(event: Position, next: () => Promise<PreStep>): Promise<PreStep>
+  'agent/pre-step'(event: Position & { messages: Message[] }, next: () => Promise<PreStep>): Promise<PreStep>
   'agent/request'(event: Position, next: () => Promise<Route>): Promise<Route>
   'agent/request-error'(event: Position & { failure: { code: string } }, next: () => Promise<unknown>): Promise<unknown>
   'llm/adapters-updated'(): void

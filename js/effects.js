@@ -77,7 +77,7 @@ function act({ ctx, agent, signal }, output, decision) {
       return tell(ctx, agent, output.input, output.text)
     case 'wake':
       // Other listeners must hear that the agent is idle before it runs again.
-      return Promise.resolve().then(() => wakeIfQueued(agent))
+      return Promise.resolve().then(() => host.startQueued(agent))
     case 'retract':
       return history.retract(agent, output.text, output.notice)
     case 'replace':
@@ -123,12 +123,6 @@ function haltGoal(ctx, agent, message) {
   const goal = goals?.get(agent)
   if (goal?.phase === 'active' && goal.activation === 'armed')
     goals?.block(agent, { id: goal.id, revision: goal.revision }, { code: host.NAME, message })
-}
-
-/** @param {Agent} agent */
-function wakeIfQueued(agent) {
-  const { nextTurn, nextStep } = agent.inbox
-  if (agent.status === 'idle' && (nextTurn.length > 0 || nextStep.some(host.authorOf))) host.wake(agent)
 }
 
 /**

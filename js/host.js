@@ -122,8 +122,43 @@ export function isBusy(ctx, agent) {
  * one of ours, which `agent/pre-step` drops.
  * @param {Agent} agent
  */
-export function wake(agent) {
+function wake(agent) {
   agent.steer(noticeMessage(agent, { text: `[${NAME}]`, summary: NAME }))
+}
+
+/**
+ * After a turn that failed or was empty, DSH leaves queued prompts waiting.
+ * @param {Agent} agent
+ */
+export function startQueued(agent) {
+  const { nextTurn, nextStep } = agent.inbox
+  if (agent.status === 'idle' && (nextTurn.length > 0 || nextStep.some(authorOf))) wake(agent)
+}
+
+/**
+ * The web shows no row in a chat that has had no turn, so it gets an empty one. No model is asked.
+ * @param {Agent} agent
+ */
+export async function openChat(agent) {
+  if (agent.inbox.hasPending || eventsOf(agent).some(({ type }) => type === 'turn/start')) return
+  wake(agent)
+  await agent.whenIdle()
+  startQueued(agent)
+}
+
+/**
+ * Ends a turn that only a message of ours has opened, before other plugins can add theirs to it.
+ * @param {Context} ctx
+ */
+export function dropEmptyTurns(ctx) {
+  ctx.on(
+    'agent/pre-step',
+    async ({ step, messages }, next) => {
+      const isOurs = step === 1 && messages.length > 0 && messages.every(message => sourceOf(message) === NAME)
+      return isOurs ? { kind: 'enter', messages: [] } : next()
+    },
+    { prepend: true },
+  )
 }
 
 /**

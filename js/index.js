@@ -86,8 +86,6 @@ function start(ctx, config, copies) {
     const machine = machineOf(ctx, plugin, agent)
     const warnings = [...machine.session.warnings(host.profileFolder(ctx)), ...faults()]
     const { answer } = await drive({ ctx, agent, machine, signal }, { command: { input, warnings } })
-    // The web shows no row in a chat that has had no turn, so it gets an empty one. No model is asked.
-    if (agent.status === 'idle' && !host.eventsOf(agent).some(({ type }) => type === 'turn/start')) host.wake(agent)
     return answer ?? faults().join('\n')
   })
 }
@@ -117,15 +115,17 @@ function flushAtEnd(ctx, plugin, printWarnings) {
  * @param {Answer} answer
  */
 function registerCommand(ctx, answer) {
+  host.dropEmptyTurns(ctx)
   ctx.inject(['commands'], c =>
     c.commands.register({
       name,
       description: '循环防护 · Loop guard',
       input: { hint: '[last | on | off | observe | cut | clean | help]' },
-      handler: async ({ agent, rawInput, signal }) => ({
-        kind: 'success',
-        text: rows.get(rawInput.trim()) ?? (await answer(agent, rawInput, signal)),
-      }),
+      handler: async ({ agent, rawInput, signal }) => {
+        const text = rows.get(rawInput.trim()) ?? (await answer(agent, rawInput, signal))
+        await host.openChat(agent).catch(reportFault)
+        return { kind: 'success', text }
+      },
     }),
   )
 }

@@ -1,5 +1,6 @@
 // The real `dsh` command in a home of its own.
 
+import assert from 'node:assert/strict'
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
@@ -61,16 +62,30 @@ export class Dsh {
     writeFileSync(join(this.profileFolder, 'cordis.patch.yml'), JSON.stringify(entries))
   }
 
-  /** One headless turn against a scripted model (see `startModel`). */
-  async turn(task, script, { config, others, env } = {}) {
-    this.configure(config, others)
+  /** One headless turn against a scripted model (see `startModel`). `others` may be a function of its address. */
+  async turn(task, script, { config, others, env, args = [] } = {}) {
     const model = await startModel(script)
+    this.configure(config, typeof others === 'function' ? others(model.url) : others)
     try {
-      const result = await this.run(['--profile', this.profile, task], { DEEPSEEK_BASE_URL: model.url, ...env })
+      const result = await this.run(['--profile', this.profile, ...args, task], {
+        DEEPSEEK_BASE_URL: model.url,
+        ...env,
+      })
       return { ...result, requests: model.requests }
     } finally {
       model.close()
     }
+  }
+
+  /** Types `lines`, which may be commands, into one session (see `probe.js`). */
+  async converse(lines, script, { resume, others = [], ...options } = {}) {
+    const probe = { insert: [{ id: 'probe', name: join(import.meta.dirname, 'probe.js'), config: { lines, resume } }] }
+    const { stderr, requests } = await this.turn('Wait for the probe.', script, {
+      ...options,
+      others: [...others, probe],
+    })
+    const [, json] = stderr.match(/^probe: (.*)$/m) ?? assert.fail(stderr)
+    return { ...JSON.parse(json), requests }
   }
 
   remove() {

@@ -33,8 +33,16 @@ export function chunksOf({ reasoning, text, calls: made = [], finish, size = 4, 
   const ends = []
   for (const [index, block] of blocks.entries()) {
     chunks.push({ type: 'block-start', index, blockType: block.type })
-    if (block.id)
-      chunks.push({ type: 'tool-call-delta', index, id: block.id, name: block.name, argumentsDelta: block.arguments })
+    for (let at = 0; at < block.arguments?.length; at += size) {
+      const argumentsDelta = block.arguments.slice(at, at + size)
+      chunks.push({
+        type: 'tool-call-delta',
+        index,
+        id: block.id,
+        ...(at === 0 && { name: block.name }),
+        argumentsDelta,
+      })
+    }
     for (let at = 0; at < block.text?.length; at += size)
       chunks.push({
         type: block.type === 'text' ? 'text-delta' : 'reasoning-delta',
@@ -61,6 +69,7 @@ class Scripted extends LlmAdapter {
   }
 
   async resolveModel(provider, id) {
+    if (id === 'unknown') throw new Error('no such model')
     const efforts = ['off', 'low', 'high', 'max'].map(id => ({ id, name: id }))
     return { provider, id, name: id, reasoning: { efforts, defaultEffort: 'high' } }
   }
@@ -81,27 +90,35 @@ class Scripted extends LlmAdapter {
 }
 
 /** Boots the loop. `script` is a list of replies, or a function of the request and its number. */
-export async function boot(script, config, { plugin = guard, tool = () => 'ok', invariants = true } = {}) {
+export async function boot(
+  script,
+  config,
+  { plugin = guard, tool = () => 'ok', invariants = true, provider = 'scripted' } = {},
+) {
   const ctx = new Context()
   for (const name of ['llm', 'session', 'system-prompt', 'tools', 'agent', 'commands'])
     await ctx.plugin((await dshPackage(`dsh-${name}`)).default, {})
   await ctx.plugin((await dshPackage('dsh-agent-loop')).default, { agents: [] })
   if (invariants) {
-    // DSH's own check that a stream is well formed.
+    // DSH's own check that a stream and a log are well formed.
     await ctx.plugin((await dshPackage('dsh-invariants')).default, {})
     await ctx.plugin(await dshPackage('dsh-llm/invariant'))
+    await ctx.plugin(await dshPackage('dsh-session/invariant'))
   }
   const adapter = new Scripted(script)
-  ctx.llm.registerAdapter(['scripted'], adapter)
+  ctx.llm.registerAdapter([provider], adapter)
   for (const [name, parameters] of Object.entries({ probe: {}, read: { path: { type: 'string', required: true } } })) {
     const execute = async args => [{ type: 'text', text: await tool(args) }]
     ctx.tools.register(defineContentToolFixture({ name, description: name, parameters, execute }))
   }
   const fiber = plugin && (await ctx.plugin(plugin, config))
 
-  const create = async meta => {
-    const agentOptions = { provider: 'scripted', model: 'model' }
-    return new Driver(ctx, await ctx.agents.create({ sessionId: `session-${crypto.randomUUID()}`, meta, agentOptions }))
+  const create = async (meta, seed) => {
+    const agentOptions = { provider, model: 'model' }
+    return new Driver(
+      ctx,
+      await ctx.agents.create({ sessionId: `session-${crypto.randomUUID()}`, meta, seed, agentOptions }),
+    )
   }
   return { ctx, fiber, requests: adapter.requests, create, user: await create() }
 }
@@ -146,12 +163,25 @@ class Driver {
     return this.events('turn/end').at(-1).reason.kind
   }
 
+  /** The rows in which the plugin told the user what it did. */
+  get rows() {
+    const ours = this.events('command/run').filter(({ args }) => args.startsWith(' report'))
+    return this.events('command/done')
+      .filter(done => ours.some(run => run.commandId === done.commandId))
+      .map(({ text }) => text)
+  }
+
+  /** All that the model would be sent now, as JSON. */
+  get history() {
+    return JSON.stringify(this.agent.session.deriveMessages().map(({ role, content }) => ({ role, content })))
+  }
+
   /** Our notices, each as `{ after, text }`: the number of the step before it, and its text. */
   get notices() {
     let step = 0
-    return this.agent.session.events.flatMap(({ type, data }) => {
+    return this.agent.session.events.flatMap(({ type, data, surfaceOp }) => {
       if (type === 'step/start') step = data.step
-      return type === 'user/message' && data.source.plugin === 'cot-guard'
+      return type === 'user/message' && surfaceOp === 'append' && data.source.plugin === 'cot-guard'
         ? [{ after: step - 1, text: textOf(data) }]
         : []
     })

@@ -6,8 +6,9 @@ import { setTimeout as sleep } from 'node:timers/promises'
 
 /**
  * Starts the model. `script` is a list of replies, or a function of the request and its number.
- * A reply is `{ reasoning?, text?, calls?: [{ name, arguments }], maxTokens?, pauseMs? }`.
- * Each request is recorded as `{ body, messages: [{ role, text, reasoning }], sent, aborted }`.
+ * A reply is `{ reasoning?, text?, calls?: [{ name, arguments }], maxTokens?, pauseMs? }`, or `{ status }` to fail.
+ * Each request is recorded as `{ body, messages: [{ role, text, reasoning }], sent, aborted }`, where
+ * `aborted` says that DSH hung up before the reply's last words. Only title requests go unrecorded.
  */
 export async function startModel(script) {
   const requests = []
@@ -20,10 +21,13 @@ export async function startModel(script) {
       reply =
         typeof script === 'function' ? script(request, number) : (script[number] ?? { text: 'The script has ended.' })
     }
-    response.on('close', () => (request.aborted = !response.writableEnded))
+    if (reply.status) return void response.writeHead(reply.status).end('{"error":{"message":"No such model"}}')
     response.writeHead(200, { 'content-type': 'text/event-stream' })
     const protocol = incoming.url.includes('/messages') ? messagesEvents : chatEvents
-    for (const [event, characters = 0] of protocol(reply, requests.length)) {
+    const events = [...protocol(reply, requests.length)]
+    const length = events.reduce((sum, [, characters = 0]) => sum + characters, 0)
+    response.on('close', () => (request.aborted = request.sent < length))
+    for (const [event, characters = 0] of events) {
       if (response.destroyed) return
       response.write(event)
       request.sent += characters
@@ -55,8 +59,10 @@ function* chatEvents({ reasoning, text, calls = [], maxTokens }, step) {
   for (const piece of pieces(reasoning)) yield [event({ reasoning_content: piece }), piece.length]
   for (const piece of pieces(text)) yield [event({ content: piece }), piece.length]
   for (const [index, call] of calls.entries()) {
-    const called = { name: call.name, arguments: JSON.stringify(call.arguments) }
+    const called = { name: call.name, arguments: '' }
     yield [event({ tool_calls: [{ index, id: `call_${step}_${index}`, type: 'function', function: called }] })]
+    for (const piece of pieces(JSON.stringify(call.arguments)))
+      yield [event({ tool_calls: [{ index, function: { arguments: piece } }] }), piece.length]
   }
   yield [event({}, maxTokens ? 'length' : calls.length > 0 ? 'tool_calls' : 'stop')]
   yield ['data: [DONE]\n\n']
@@ -84,6 +90,8 @@ function* messagesEvents({ reasoning, text, calls = [], maxTokens }, step) {
     yield [event('content_block_start', { index, content_block: start })]
     for (const piece of pieces(content))
       yield [event('content_block_delta', { index, delta: { type, [key]: piece } }), piece.length]
+    if (key === 'thinking')
+      yield [event('content_block_delta', { index, delta: { type: 'signature_delta', signature: 'signed' } })]
     yield [event('content_block_stop', { index })]
   }
   yield [
