@@ -126,9 +126,9 @@ test('a cut is explained in the language of the locale, in colour only where wan
   const run = env => cli(['check'], { input: LOOP, env }).stdout
   assert.match(
     run(),
-    /Loop: a chant in the reasoning \(enableRepeat\)\n {2}\[=+#+\|\.+\] keeps \d+, cut at \d+ of [\d,]+\n.*tokens\n {2}> .*执行/,
+    /Loop: short phrases repeated over and over in the reasoning \(enableRepeat\)\n {2}\[=+#+\|\.+\] keeps \d+, cut at \d+ of [\d,]+\n.*tokens\n {2}.*(repeated itself|in a row).*\n {2}> .*执行/,
   )
-  assert.match(run({ LC_ALL: 'zh_CN.UTF-8' }), /循环：思考中出现短句复读/)
+  assert.match(run({ LC_ALL: 'zh_CN.UTF-8' }), /循环：思考中出现短句反复重复/)
   const coloured = env => run(env).includes('\x1b')
   assert.deepEqual(
     [coloured(), coloured({ CLICOLOR_FORCE: '1' }), coloured({ CLICOLOR_FORCE: '1', NO_COLOR: '1' })],

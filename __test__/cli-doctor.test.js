@@ -95,8 +95,9 @@ for (const version of versions) {
     })
 
     test('settings that never reach the plugin are named, by doctor and for /cot-guard', async () => {
-      const warnings = (files, chinese = false) =>
-        withFiles(files, () => native().settingsWarnings(dsh.profileFolder + sep, chinese))
+      const { Plugin, Session } = native()
+      const warnings = (files, locale = 'en') =>
+        withFiles(files, () => new Session(new Plugin('null'), 's', locale).warnings(dsh.profileFolder + sep))
       for (const [patch, expected, homePatch = null] of [
         ['- { id: cot-guard, confg: { mode: observe } }', /"confg:" is misspelt/],
         ['- { id: cot-guard, config: null, enabled: false }', /"enabled:" is misspelt or in the wrong place/],
@@ -110,7 +111,7 @@ for (const version of versions) {
         ['[]', /will not start.*list/, 'mode: observe'],
       ]) {
         const files = { [PATCH]: patch, 'cordis.patch.yml': homePatch }
-        const [english, chinese] = [await warnings(files), await warnings(files, true)]
+        const [english, chinese] = [await warnings(files), await warnings(files, 'zh')]
         assert.deepEqual([english.length, chinese.length], [1, 1], patch)
         assert.match(english[0], expected)
         assert.match(chinese[0], /修复：/)

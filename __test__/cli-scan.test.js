@@ -5,6 +5,7 @@ import { spawnSync } from 'node:child_process'
 import { readFileSync, truncateSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { test } from 'node:test'
+import { root } from '../scripts/tools.js'
 import { BIN, cli, folderWith, snapshot } from './support/cli.js'
 import { Dsh, versions } from './support/dsh.js'
 import { logText } from './support/logs.js'
@@ -16,7 +17,7 @@ const looping = (id, { version = 4, reasoning = LOOP } = {}) =>
 const sessions = ({ records }) => records.map(({ session }) => session)
 const { cut: CUT } = cli(['check', '--json'], { input: LOOP }).records[0]
 
-test('with no path it reads the home, worst first, with totals last', t => {
+test('with no path it reads the home, worst first', t => {
   const user = folderWith(t, {
     '.dsh/sessions/--a--/1/session.jsonl': looping('short', { version: 0 }),
     '.dsh/sessions/--a--/2/session.v3.jsonl': looping('long', { version: 3, reasoning: THOUGHT + chant(900) }),
@@ -38,11 +39,113 @@ test('with no path it reads the home, worst first, with totals last', t => {
       savedChars: LOOP.length - CUT.at,
     })
   }
+  assert.match(cli(['scan', user]).stdout, /^Totals: sessions 3, turns 3, steps 3\n[^]*long, turn 1[^]*short, turn 1/)
   assert.match(
-    cli(['scan', user]).stdout,
-    /long, turn 1, step 1\n[^]*short, turn 1[^]*Totals: sessions 3, turns 3, steps 3\n {2}Loops 2,.*\n.*\n.*tokens\n$/,
+    cli(['scan', '--list', user]).stdout,
+    /long, turn 1, step 1\n[^]*\[=+#+\|\.+\][^]*short, turn 1[^]*Totals/,
   )
   assert.deepEqual(snapshot(user), before)
+})
+
+const HOUR = 3_600_000
+const NOTICE = '思考出现了重复。请继续。'.repeat(5)
+
+/** A reply that the plugin cut, with its row and its notice. */
+function cutStep(shape, remedy, more) {
+  const row = { kind: 'cut', shape, channel: 'reasoning', readChars: CUT.at, keptChars: CUT.keep, remedy }
+  const notice = { content: [{ type: 'text', text: NOTICE }], source: { kind: 'plugin:cot-guard' } }
+  const after = [['command/run', { name: 'cot-guard', args: ` report ${JSON.stringify(row)}` }]]
+  return {
+    reasoning: LOOP.slice(0, CUT.at),
+    after: remedy === 'notice' ? [...after, ['user/message', notice]] : after,
+    ...more,
+  }
+}
+
+test('the report of a thousand cuts fits a screen, and --list and --json have them all', t => {
+  const shapes = ['chant', 'chant', 'cycle', 'shuffle', 'flood', 'churn', 'counter', 'chant']
+  const turns = Array.from({ length: 512 }, (_, n) => {
+    const [model, at] = [`model-${n % 4 === 0 ? n : 'main'}`, Date.UTC(2026, 8, 1) + n * HOUR]
+    return [
+      cutStep(shapes[n % 8], 'notice', { user: 'Go.', model, at }),
+      cutStep('chant', 'retry', { model }),
+      { text: ANSWER },
+    ]
+  })
+  const cwd = folderWith(t, { 'a.jsonl': logText(4, 'a', turns.flat()), 'b.jsonl': looping('b') })
+  const scan = (args, LC_ALL = 'C') => cli(['scan', '.', ...args], { cwd, env: { TZ: 'UTC', LC_ALL }, maxBuffer: 1e7 })
+  const { stdout } = scan([])
+  const { records } = scan(['--json'])
+  for (const expected of [
+    /Cuts +1,024, of which 1,024 were followed by progress\n/,
+    /by shape +short phrases repeated over and over 704; [^]*others 128\n/,
+    /by model +model-main 768; [^]*others 250\n/,
+    /cured by +a notice 0 of 512; asking again 512 of 512\n/,
+    /Injected +about 16,896 tokens/,
+    new RegExp(`Uncut loops +1, which wasted about ${records[0].wastedTokens} tokens`),
+    /earlier +cut 720, uncut 1\n +2026-09-16 +#{40} cut 48, uncut 0\n[^]*2026-09-22 +#{14} cut 16,/,
+    /Worst findings\n.*Uncut loop.*\n.* b, turn 1, step 1\nFindings in all: 1,025/,
+  ])
+    assert.match(stdout, expected)
+  assert.doesNotMatch(stdout, /save/)
+  for (const report of [stdout, scan([], 'zh_CN').stdout]) assert.ok(report.split('\n').length <= 30, report)
+  assert.equal(scan(['--list']).stdout.match(/^Cut by the plugin/gm).length, 1024)
+  assert.equal(records.length, 1025)
+  assert.partialDeepStrictEqual(records.slice(1, 3), [
+    { model: 'model-0', remedy: 'notice', recovered: true, cured: false },
+    { model: 'model-0', remedy: 'retry', recovered: true, cured: true },
+  ])
+})
+
+test('--since leaves out all that came before, by local days', t => {
+  const turn = at => [cutStep('chant', 'notice', { user: 'Go.', at }), { reasoning: LOOP, text: ANSWER }]
+  const cwd = folderWith(t, {
+    'old.jsonl': logText(4, 'old', [...turn(Date.UTC(2026, 7, 31, 15)), ...turn(Date.UTC(2026, 7, 31, 17))]),
+    'new.jsonl': logText(4, 'new', [...turn(Date.now() - 8 * 24 * HOUR), ...turn(Date.now() - HOUR)]),
+  })
+  const scan = (...args) => cli(['scan', ...args], { cwd, env: { TZ: 'CST-8' } })
+  assert.match(
+    scan('.', '--since', '7d', '--export', 'out.jsonl').stdout,
+    /^Since .*: sessions 1, turns 1, steps 2\n +Cuts +1,[^]*about 33 tokens.*\n +Uncut loops +1,/,
+  )
+  assert.equal(cli(['check', '--json', 'out.jsonl'], { cwd }).records.length, 2)
+  assert.match(scan('old.jsonl').stdout, /2026-08-31 +#! .*\n +2026-09-01 +#! /)
+  assert.deepEqual(
+    scan('old.jsonl', '--since', '2026-09-01', '--json').records.map(({ turn }) => turn),
+    [2, 2],
+  )
+  assert.match(scan('old.jsonl', '--since', '2026-09-02').stdout, /^Since 2026-09-02 00:00: sessions 0/)
+  const wrong = scan('--since', '01/09/2026')
+  assert.deepEqual([wrong.status, /year-month-day/.test(wrong.stderr)], [2, true])
+})
+
+test('the stops and the remedy of version 0.1.0 are known', () => {
+  const { stdout } = cli(['scan', join(root, '__test__', 'fixtures', 'format-1')])
+  assert.match(stdout, /Cuts +15, of which 3 [^]*a notice 3 of 12\n +Stops +3 /)
+})
+
+test('a loop in calls is found, and check finds it again in the export', t => {
+  const call = (name, args) => ({ name, arguments: JSON.stringify(args) })
+  const storm = Array.from({ length: 300 }, (_, n) => call('read', { path: `${n % 3}.js` }))
+  const cwd = folderWith(t, {
+    'a.jsonl': logText(4, 'a', [
+      { user: 'Go.', calls: [call('write', { path: 'a.py', content: '# 好。执行。\n'.repeat(3000) })] },
+      { user: 'Go on.', calls: storm },
+    ]),
+  })
+  const found = cli(['scan', 'a.jsonl', '--json', '--export', 'out.jsonl'], { cwd }).records.filter(({ at }) => at)
+  assert.deepEqual(
+    found.map(({ turn, channel }) => [turn, channel]),
+    [
+      [1, 'arguments'],
+      [2, 'arguments'],
+    ],
+  )
+  assert.equal(found[1].length, storm.length * (storm[0].arguments.length + 1))
+  assert.deepEqual(
+    cli(['check', '--json', 'out.jsonl'], { cwd }).records.map(({ cut }) => cut),
+    found.map(({ at, keep, kind }) => ({ at, keep, kind })),
+  )
 })
 
 test('a session counts once, in its newest format', t => {
@@ -189,15 +292,21 @@ for (const version of versions) {
 
     const scan = () => cli(['scan', '--json'], { env: { DSH_HOME: dsh.home } })
     const { status, records, stderr } = scan()
-    assert.deepEqual([status, stderr, records.length], [0, '', 6])
+    assert.deepEqual([status, stderr, records.length], [0, '', 7])
     assert.partialDeepStrictEqual(records, [
       { ...CUT, step: 1, length: LOOP.length },
+      { kind: 'stop', step: 4 },
       { kind: 'stalled', steps: 7, same: 'calls', stopped: false },
       { kind: 'no-conclusion-streak', step: 3, steps: 8 },
       { kind: 'cut', step: 3, channel: 'text', recovered: false },
       { kind: 'cut', step: 4, shape: 'chant', recovered: false },
-      { kind: 'cut', step: 1, shape: 'chant', keptChars: CUT.keep, recovered: true },
+      { kind: 'cut', step: 1, shape: 'chant', keptChars: CUT.keep, remedy: 'notice', cured: true },
     ])
+
+    assert.match(
+      cli(['scan'], { env: { DSH_HOME: dsh.home } }).stdout,
+      /by model +deepseek\S+ 3\n[^]*Injected +about \d+/,
+    )
 
     const { file } = records[0]
     truncateSync(file, readFileSync(file).length - 20)

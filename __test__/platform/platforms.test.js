@@ -97,7 +97,7 @@ for (const [platform, Machine] of Object.entries(MACHINES)) {
             { env },
           ),
         )
-      assert.match(await command('scan'), /sessions 1, turns 1, steps 2/)
+      assert.match(await command('scan'), /sessions 1, turns 1, steps 2\n +Cuts +1,/)
       await command('doctor', '--profile', 'headless')
     })
   })

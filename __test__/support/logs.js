@@ -2,8 +2,8 @@
 
 /**
  * The lines of a log, in batches as DSH flushes them: each would be one zstd frame.
- * A step is `{ user?, reasoning?, text?, calls?: [{ name, arguments, result }], finish? }`, and one
- * with `user` starts a turn.
+ * A step is `{ user?, reasoning?, text?, calls?: [{ name, arguments, result }], finish?, model?, at? }`.
+ * One with `user` starts a turn, and `at` sets the clock. `after` holds `[type, data]` of events after the reply.
  */
 export function* logBatches(version, id, steps) {
   let [seq, time, turn, step] = [0, Date.UTC(2026, 8, 1), 0, 0]
@@ -13,7 +13,8 @@ export function* logBatches(version, id, steps) {
   const endTurn = () => (turn > 0 ? [event('turn/end', { turn, reason: { kind: 'completed' } })] : [])
 
   yield batch([{ type: 'session', version, id, createdAt: time, cwd: '/work' }])
-  for (const { user, reasoning, text, calls = [], finish } of steps) {
+  for (const { user, reasoning, text, calls = [], finish, model = 'scripted', at, after = [] } of steps) {
+    time = at ?? time
     const opening = user === undefined ? [] : [...endTurn(), event('turn/start', { turn: ++turn })]
     step = user === undefined ? step + 1 : 1
     opening.push(event('step/start', { turn, step }))
@@ -39,7 +40,7 @@ export function* logBatches(version, id, steps) {
         ? event('assistant/chunk', { turn, step, chunk })
         : { type, seq0: (seq += data.dt.length + 1) - data.dt.length - 1, time0, data: { turn, step, ...data } }
     if (version === 0) yield batch(stream.map(row))
-    const said = { role: 'assistant', content, source: { kind: 'model', model: 'scripted' } }
+    const said = { role: 'assistant', content, source: { kind: 'model', model } }
     yield batch([
       message('assistant/message', { turn, step, message: said, stream: version === 0 ? undefined : stream }),
       ...calls.map(({ name, arguments: args }, index) =>
@@ -53,7 +54,7 @@ export function* logBatches(version, id, steps) {
         version < 4 ? { role: 'user', content: [{ type: 'tool-result', ...body }] } : { role: 'tool', ...body }
       return message('tool/result', { turn, step, message: answer })
     })
-    yield batch([...results, event('step/end', { turn, step })])
+    yield batch([...results, ...after.map(([type, data]) => event(type, data)), event('step/end', { turn, step })])
   }
   yield batch(endTurn())
 }

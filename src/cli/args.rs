@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use jiff::{Timestamp, ZonedDateTime};
 
 use super::help::{self, Help};
 use super::settings::Choice;
@@ -25,6 +26,9 @@ pub struct Scan {
     pub paths: Vec<PathBuf>,
     pub json: bool,
     pub settings: Choice,
+    /// Every finding for people, rather than the summary alone.
+    pub list: bool,
+    pub since: Option<Timestamp>,
     pub export: Option<PathBuf>,
     pub all: bool,
 }
@@ -50,6 +54,11 @@ pub fn parse(args: Vec<String>, language: Language) -> Result<Call, Refusal> {
             paths: many(given, "PATH"),
             json: given.get_flag("json"),
             settings: choice(given),
+            list: given.get_flag("list"),
+            since: given
+                .get_one::<String>("since")
+                .map(|text| since(text, language))
+                .transpose()?,
             export: given.get_one("export").cloned(),
             all: given.get_flag("all"),
         }),
@@ -75,6 +84,11 @@ pub fn parse(args: Vec<String>, language: Language) -> Result<Call, Refusal> {
 
 fn many<T: Clone + Send + Sync + 'static>(given: &ArgMatches, name: &str) -> Vec<T> {
     given.get_many(name).into_iter().flatten().cloned().collect()
+}
+
+fn since(text: &str, language: Language) -> Result<Timestamp, Refusal> {
+    super::since::parse(text, &ZonedDateTime::now())
+        .ok_or_else(|| Refusal(Status::WrongCall, help::bad_since(language, text)))
 }
 
 fn choice(given: &ArgMatches) -> Choice {
@@ -109,6 +123,8 @@ fn command(help: &Help) -> Command {
 
     let scan =
         page("scan", "scan [PATH...] [OPTIONS]", &help.scan, paths("PATH", &help.scan_paths))
+            .arg(option("since", &help.since).value_name("WHEN").allow_hyphen_values(true))
+            .arg(flag("list", &help.list))
             .arg(flag("json", &help.scan_json))
             .args(settings.clone())
             .arg(

@@ -2,7 +2,7 @@
 
 use super::terminal::{DIM, GREEN, RED, grouped, paint};
 use crate::replay::Excess;
-use crate::wording::{Language, say, user};
+use crate::wording::{Language, basis, say, user};
 
 const CELLS: usize = 24;
 const PARTS: [(anstyle::Style, &str); 3] = [(GREEN, "="), (RED, "#"), (DIM, ".")];
@@ -28,7 +28,10 @@ pub fn explain(language: Language, excess: &Excess) -> String {
     let [healthy, looping, saved] =
         std::array::from_fn(|at| paint(PARTS[at].0, &PARTS[at].1.repeat(cells[at])));
     let (offsets, saving) = (offsets(language, excess), saving(language, excess));
-    format!("  [{healthy}{looping}|{saved}] {offsets}\n  {saving}\n  > {}", excess.excerpt)
+    let mut lines = vec![format!("  [{healthy}{looping}|{saved}] {offsets}"), saving];
+    lines.extend(excess.basis.map(|it| basis::basis(language, it)));
+    lines.push(format!("> {}", excess.excerpt));
+    lines.join("\n  ")
 }
 
 fn offsets(language: Language, excess: &Excess) -> String {

@@ -35,18 +35,22 @@ help! {
     profile: "使用这个 profile 的设置，而不是默认值", "Use this profile's settings, not the defaults";
     set: "覆盖一项设置，可多次使用", "Override one setting; may be repeated";
 
-    scan: "在你的会话日志中查找循环", "Find the loops in your session logs";
+    scan: "汇总会话日志：防护做了什么，还有哪些循环", "Sum up your sessions: what the guard did, and what looped";
     scan_paths:
         "日志或文件夹。默认为 DSH_HOME（~/.dsh）下的全部会话",
         "Logs or folders. Default: all sessions in DSH_HOME (~/.dsh)";
+    since:
+        "只看这之后的：日期（2026-09-01）或时长（7d、12h）",
+        "Only what came after a date (2026-09-01), or in a span (7d, 12h)";
+    list: "在汇总之前列出每个发现", "List every finding before the summary";
     scan_json: "每个发现输出一行 JSON", "Print a line of JSON per finding";
     export:
         "把发现的文本写成 check 可读的 JSONL（含对话原文）",
         "Write the findings' conversation text as JSONL for check";
     all: "导出每一段思考和回复", "Export every block of reasoning and text";
     scan_more:
-        "只读取会话，从不写入。单行上限 {MAX_LINE_MIB} MiB。\n示例：dsh-cot-guard scan --profile web --set sensitivity=high",
-        "Sessions are never written to. A line may have up to {MAX_LINE_MIB} MiB.\nExample: dsh-cot-guard scan --profile web --set sensitivity=high";
+        "只读取会话，从不写入。单行上限 {MAX_LINE_MIB} MiB。\n示例：dsh-cot-guard scan --since 7d --profile web",
+        "Sessions are never written to. A line may have up to {MAX_LINE_MIB} MiB.\nExample: dsh-cot-guard scan --since 7d --profile web";
 
     check: "对文本运行循环检测", "Run the loop detectors over texts";
     check_files:
@@ -61,6 +65,15 @@ help! {
     doctor_profile:
         "要检查的 profile。默认为所有装了本插件的",
         "The profile to check. Default: all that have the plugin";
+}
+
+pub fn bad_since(language: Language, given: &str) -> String {
+    let given = one_line(given);
+    say!(
+        language,
+        "--since 需要年-月-日（如 2026-09-01）或时长（如 7d、12h）；实际是 {given}。",
+        "--since takes year-month-day, such as 2026-09-01, or a span, such as 7d or 12h; not {given}."
+    )
 }
 
 pub fn no_command(language: Language, help: &str) -> String {

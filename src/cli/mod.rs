@@ -10,6 +10,7 @@ mod home;
 mod profile;
 mod scan;
 mod settings;
+mod since;
 mod status;
 mod terminal;
 mod yaml;

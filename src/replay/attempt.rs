@@ -8,6 +8,9 @@ use super::json_text::JsonText;
 use crate::agent::{Adapter, BlockKind, Ending, Input};
 use crate::event::MARK;
 
+/// In place of a tool's name, it says that a text is a whole reply of calls, one a line.
+pub const ANY_TOOL: &str = "*";
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Position {
     pub turn: u32,
@@ -39,8 +42,16 @@ pub struct Attempt {
     pub model: Arc<str>,
 }
 
+pub struct OurBlock {
+    /// The model wrote something before it.
+    pub follows_model: bool,
+    /// Its text, if it ends the turn.
+    pub stop: Option<String>,
+}
+
 pub struct Block {
     pub kind: BlockKind,
+    pub tool: Option<String>,
     /// All that was streamed.
     pub text: String,
     /// The bytes of it that history kept.
@@ -95,22 +106,21 @@ impl Attempt {
     }
 
     /// Takes off the block of ours that ends a turn, and that version 0.1.0 added to every cut reply.
-    /// Returns whether it was there, after words of the model's.
-    pub fn remove_our_block(&mut self) -> bool {
-        let is_text = |chunk: &Chunk| matches!(chunk, Chunk::Text { .. });
-        let Some(last) = self.chunks.iter().rposition(is_text) else { return false };
+    pub fn remove_our_block(&mut self) -> Option<OurBlock> {
+        let last = self.chunks.iter().rposition(|chunk| matches!(chunk, Chunk::Text { .. }))?;
+        let Chunk::Text { kind, text, .. } = &self.chunks[last] else { return None };
         // A model that quotes the mark streams it in many pieces.
-        let marked = matches!(&self.chunks[last], Chunk::Text { text, .. }
-            if text.pieces == 1 && text.bytes.trim_ascii_start().starts_with(MARK.as_bytes()));
-        if marked && matches!(self.chunks[..last], [Chunk::Start { .. }]) {
-            self.chunks.clear();
-        } else if marked
-            && matches!(self.chunks[..last], [.., Chunk::End { .. }, Chunk::Start { .. }])
-        {
-            self.chunks.truncate(last - 1);
-            return true;
+        if text.pieces != 1 || !text.bytes.trim_ascii_start().starts_with(MARK.as_bytes()) {
+            return None;
         }
-        false
+        let follows_model = match self.chunks[..last] {
+            [Chunk::Start { .. }] => false,
+            [.., Chunk::End { .. }, Chunk::Start { .. }] => true,
+            _ => return None,
+        };
+        let stop = (*kind == BlockKind::Text).then(|| String::from_utf8_lossy(&text.bytes).into());
+        self.chunks.truncate(last - 1);
+        Some(OurBlock { follows_model, stop })
     }
 
     /// Gives `send` what the shim would have sent.
@@ -154,12 +164,34 @@ impl Blocks {
         if !text.is_empty() {
             let at = *self.positions.entry(index).or_insert(self.all.len());
             if at == self.all.len() {
-                self.all.push(Block { kind, text: String::new(), kept: 0 });
+                self.all.push(Block { kind, tool: None, text: String::new(), kept: 0 });
             }
             self.all[at].text.push_str(&text);
             self.all[at].kept = self.all[at].text.len();
         }
+        if let Some(&at) = self.positions.get(&index).filter(|_| tool.is_some()) {
+            self.all[at].tool.clone_from(&tool);
+        }
         Input::Delta { index, kind, text, tool }
+    }
+
+    /// Makes one block of the calls, one a line as `check` takes them. Returns its position, and the
+    /// characters before the call that was at `at`.
+    pub fn join_calls(&mut self, at: usize) -> (usize, usize) {
+        let is_call = |block: &Block| block.kind == BlockKind::ToolCall;
+        let lines = |blocks: &[Block]| -> String {
+            let calls = blocks.iter().filter(|block| is_call(block));
+            calls.map(|call| call.text.replace('\n', " ") + "\n").collect()
+        };
+        let (before, text) = (lines(&self.all[..at]).chars().count(), lines(&self.all));
+        self.all.retain(|block| !is_call(block));
+        self.all.push(Block {
+            kind: BlockKind::ToolCall,
+            tool: Some(ANY_TOOL.into()),
+            text,
+            kept: 0,
+        });
+        (self.all.len() - 1, before)
     }
 }
 

@@ -17,6 +17,8 @@ use crate::event::Action;
 
 pub enum Activity {
     Reply(Attempt),
+    /// The model of the last reply, as its message names it. A discarded attempt has no message.
+    Signed(String),
     Title(String),
     Prompt(Author, String),
     Action(Action),
@@ -135,14 +137,15 @@ impl Joiner {
                 self.streamed = Some(position);
                 return self.extend(position, chunks);
             }
-            Record::Message { position, stream, kept, complete } => {
+            Record::Message { position, stream, kept, complete, model } => {
                 let repeats = self.streamed.take().is_some_and(|last| last.same_step(position));
                 self.extend(position, if stream.is_empty() && !repeats { kept } else { stream });
                 // The host takes a stream that just ends for one that finished.
                 if let Some(attempt) = self.open.as_mut().filter(|_| complete) {
                     attempt.ending = Ending::Normal;
                 }
-                return self.close();
+                self.close();
+                return self.ready.extend(model.map(Activity::Signed));
             }
             Record::InheritedEnd => return,
             // A title arrives in the middle of a stream.

@@ -3,7 +3,7 @@
 //! A log passes through these stages. The one in brackets runs ahead, on all cores:
 //!
 //! ```text
-//! input: batches of lines → [record: parse] → log: join into attempts → replayer: the machine
+//! input: batches of lines → [record: parse] → log: join into attempts → replayer: the machine → notes
 //! ```
 
 mod ahead;
@@ -15,6 +15,7 @@ mod input;
 mod json_text;
 mod log;
 mod log_file;
+mod notes;
 mod record;
 mod replayer;
 mod sample;
@@ -22,7 +23,7 @@ mod sample;
 mod tests;
 
 pub use content::Content;
-pub use finding::{Excess, Finding, Kind};
+pub use finding::{Excess, Finding, Kind, Progress, RealCut};
 pub use input::{Batch, Fault, MAX_LINE_MIB};
 pub use log_file::session_id;
 pub use replayer::{Passage, Replayed, Replayer};

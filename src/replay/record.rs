@@ -46,6 +46,7 @@ pub enum Record {
         stream: Vec<Chunk>,
         kept: Vec<Chunk>,
         complete: bool,
+        model: Option<String>,
     },
     Call(Call),
     Result(Outcome),
@@ -195,6 +196,8 @@ impl Data {
     }
 
     fn message(self, position: Position, succeeded: bool) -> Record {
+        let model =
+            self.message.as_ref().and_then(|it| Some(it.source["model"].as_str()?.to_owned()));
         let stream: Vec<_> = self.stream.into_iter().filter_map(Piece::read).collect();
         let blocks = self.message.filter(|_| stream.is_empty()).into_iter().flat_map(|m| m.content);
         let kept = (0..).zip(blocks).map(|(index, block)| block.ending(index)).collect();
@@ -202,6 +205,7 @@ impl Data {
             position,
             stream,
             kept,
+            model,
             complete: succeeded && self.interrupted.is_none(),
         }
     }
@@ -275,6 +279,7 @@ struct Content {
     name: String,
     arguments: JsonText,
     attachment: Option<Attachment>,
+    source: Value,
     tool_call_id: String,
     is_error: bool,
 }

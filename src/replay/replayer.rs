@@ -8,18 +8,24 @@ use std::sync::atomic::AtomicU64;
 use tokio::runtime::Handle;
 
 use super::attempt::{Attempt, Blocks, Position};
-use super::finding::{Excess, Finding, Kind, excerpt};
+use super::finding::{Excess, Finding, Kind, Progress, RealCut, excerpt, tokens};
 use super::input::Fault;
 use super::log::{self, Activity};
+use super::notes::Notes;
 use super::record::{Call, Outcome};
 use crate::agent::{Author, Ending, Input, Output, Place, Session};
 use crate::config::{Mode, Settings};
-use crate::event::{Action, Cut, Event, Remedy, Stop};
+use crate::event::{Action, Cause, Cut, Event, MARK, Remedy};
 use crate::guard::Channel;
-use crate::text::{head, token_tenths};
+use crate::text::{head, one_line};
 use crate::wording::Language;
 
+/// Longer than any reason that we give for a stop.
+const REASON_CHARS: usize = 160;
+
 pub struct Replayer {
+    /// What came earlier is played, as it sets the machine's state, but is not reported.
+    since_ms: u64,
     settings: Arc<Settings>,
     workers: Handle,
     /// Bytes of files read so far.
@@ -34,15 +40,13 @@ pub struct Replayed {
     pub turns: u64,
     pub steps: u64,
     pub findings: Vec<Finding>,
-    /// When the plugin failed a turn, and its reason.
-    pub stops: Vec<(u64, String)>,
     /// An estimate for all our notices.
     pub injected_tokens: u64,
     /// The first fault, and one that ended the reading. All else in the log was read.
     pub faults: Vec<Fault>,
 }
 
-/// A block of reasoning or text, with what `check` needs to judge it again.
+/// A block, with what `check` needs to judge it again.
 pub struct Passage<'a> {
     pub session: &'a str,
     pub turn: u32,
@@ -50,11 +54,13 @@ pub struct Passage<'a> {
     pub channel: Channel,
     pub text: &'a str,
     pub prompt: &'a str,
+    pub tool: Option<&'a str>,
+    pub ending: Ending,
     pub is_finding: bool,
 }
 
 impl Replayer {
-    pub fn new(settings: &Settings, workers: Handle) -> Self {
+    pub fn new(settings: &Settings, since_ms: u64, workers: Handle) -> Self {
         // Anchors are no finding, and the cap on reminders would hide a turn's later streaks.
         let settings = Settings {
             mode: Mode::Observe,
@@ -62,7 +68,7 @@ impl Replayer {
             max_reminders_per_turn: 0,
             ..settings.clone()
         };
-        Self { settings: Arc::new(settings), workers, progress: AtomicU64::new(0) }
+        Self { since_ms, settings: Arc::new(settings), workers, progress: AtomicU64::new(0) }
     }
 
     /// `seen` is given every block.
@@ -75,51 +81,55 @@ impl Replayer {
         let mut run = Run {
             session,
             seen,
-            min_streak: self.settings.max_steps_without_conclusion,
+            since_ms: self.since_ms,
             replayed: Replayed { session: header.id, ..Replayed::default() },
-            position: None,
-            model: Arc::default(),
+            notes: Notes::new(self.settings.max_steps_without_conclusion),
+            in_step: false,
+            turn_counted: false,
             now_ms: 0,
             waiting: None,
             verdict: None,
+            stop: None,
             prompt: String::new(),
             calls: HashMap::new(),
-            silence: None,
-            stall: None,
-            cuts: Vec::new(),
         };
         batches.flatten().for_each(|activity| run.take(activity));
         run.take(Activity::TurnEnd(None));
-        Ok(run.replayed)
+        let mut findings = run.notes.findings;
+        findings.retain(|finding| finding.time_ms >= self.since_ms);
+        Ok(Replayed { findings, ..run.replayed })
     }
 }
 
 struct Run<'a> {
     session: Session,
     seen: &'a dyn Fn(Passage),
-    /// Steps without a conclusion that make a streak. The machine also speaks up before that.
-    min_streak: u32,
+    since_ms: u64,
     replayed: Replayed,
-    /// The step under way.
-    position: Option<Position>,
-    model: Arc<str>,
+    notes: Notes,
+    in_step: bool,
+    turn_counted: bool,
     now_ms: u64,
     /// The last attempt. It is played once we know whether a row says that it was cut.
     waiting: Option<Attempt>,
     /// The cut that the machine would make in the attempt being played.
     verdict: Option<Cut>,
+    /// What the plugin said when it gave up this turn.
+    stop: Option<String>,
     prompt: String,
     calls: HashMap<String, Call>,
-    /// Findings that later steps can still change, by their place in the list.
-    silence: Option<usize>,
-    stall: Option<usize>,
-    cuts: Vec<usize>,
 }
 
 impl Run<'_> {
     fn take(&mut self, activity: Activity) {
         match activity {
             Activity::Title(title) => return self.replayed.title = excerpt(&title),
+            Activity::Signed(model) => {
+                return self
+                    .waiting
+                    .iter_mut()
+                    .for_each(|attempt| attempt.model = (&*model).into());
+            }
             Activity::Action(Action::Cut(cut)) if !cut.summary => {
                 return self.play(Some(cut), false);
             }
@@ -128,31 +138,31 @@ impl Run<'_> {
         match activity {
             Activity::Reply(attempt) => self.waiting = Some(attempt),
             Activity::Prompt(author, text) => {
-                match author {
-                    Author::Guard => {
-                        self.replayed.injected_tokens +=
-                            text.chars().map(token_tenths).sum::<u64>().div_ceil(10)
-                    }
-                    Author::User => self.start_afresh(),
-                    Author::Task => {}
+                if author == Author::User {
+                    self.end_step();
+                    self.notes.close();
                 }
                 if author != Author::Guard {
                     self.prompt.clone_from(&text);
+                } else if self.now_ms >= self.since_ms {
+                    self.replayed.injected_tokens += tokens(&text);
                 }
                 self.send(Input::Message { author, text });
             }
             Activity::Action(Action::Compacted { succeeded: true }) => {
-                self.amend_remedy(|old| old.max(Remedy::Compact))
+                self.notes.amend_remedy(|old| old.max(Remedy::Compact))
             }
-            Activity::Action(Action::FallbackFailed) => self.amend_remedy(|_| Remedy::Notice),
-            Activity::Action(_) | Activity::Title(_) => {}
+            Activity::Action(Action::FallbackFailed) => self.notes.amend_remedy(|_| Remedy::Notice),
+            Activity::Action(Action::Cut(cut)) => {
+                self.notes.add(Kind::RefusedSummary(cut.cause));
+            }
+            Activity::Action(_) | Activity::Signed(_) | Activity::Title(_) => {}
             Activity::TurnStart(number) => {
                 self.end_turn();
-                self.replayed.turns += 1;
                 self.send(Input::Turn { number });
             }
             Activity::TurnEnd(stop) => {
-                self.replayed.stops.extend(stop.map(|reason| (self.now_ms, reason)));
+                self.stop = stop.or(self.stop.take());
                 self.end_turn();
             }
             Activity::Call(call) => drop(self.calls.insert(call.id.clone(), call)),
@@ -184,53 +194,56 @@ impl Run<'_> {
     /// the plugin failed the turn after it.
     fn play(&mut self, row: Option<Cut>, stopped: bool) {
         let Some(mut attempt) = self.waiting.take() else { return };
-        let position = attempt.position;
-        if !self.position.is_some_and(|last| last.same_step(position)) {
+        let (position, ending) = (attempt.position, attempt.ending);
+        let counts = position.time_ms >= self.since_ms;
+        if !(self.in_step && self.notes.position.same_step(position)) {
             self.end_step();
-            self.replayed.steps += 1;
+            self.replayed.steps += u64::from(counts);
         }
-        (self.position, self.now_ms) = (Some(position), position.time_ms);
-        self.model = Arc::clone(&attempt.model);
-        // Version 0.1.0 wrote no rows and failed no turns: its block alone marks a cut.
-        let was_cut = attempt.remove_our_block() && !stopped || row.is_some();
+        self.replayed.turns += u64::from(counts && !self.turn_counted);
+        self.turn_counted |= counts;
+        (self.in_step, self.now_ms) = (true, position.time_ms);
+        (self.notes.position, self.notes.model) = (position, Arc::clone(&attempt.model));
+        // Version 0.1.0 wrote no rows and failed no turns: its block alone marks a cut or a stop.
+        let ours = attempt.remove_our_block();
+        let was_cut = row.is_some() || !stopped && ours.as_ref().is_some_and(|it| it.follows_model);
+        self.stop = ours.and_then(|ours| ours.stop);
         if was_cut {
             attempt.ending = Ending::Cut;
         }
-        let blocks = attempt.play(|input| self.send(input));
+        let mut blocks = attempt.play(|input| self.send(input));
 
         let found = match (was_cut, self.verdict.take()) {
             (true, verdict) => self.note_real_cut(&blocks, row, verdict),
-            (false, verdict) => verdict.and_then(|cut| self.note_excess(&blocks, cut)),
+            (false, verdict) => verdict.and_then(|cut| self.note_excess(&mut blocks, cut)),
         };
         for (at, block) in blocks.all.iter().enumerate() {
             let (channel, is_finding) = (block.kind.channel(), found == Some(at));
-            if channel != Channel::Arguments || is_finding {
-                let (session, prompt) = (&self.replayed.session, &self.prompt);
-                let Position { turn, step, .. } = position;
+            if counts && (channel != Channel::Arguments || is_finding) {
                 (self.seen)(Passage {
-                    session,
-                    turn,
-                    step,
+                    session: &self.replayed.session,
+                    turn: position.turn,
+                    step: position.step,
                     channel,
                     text: &block.text,
-                    prompt,
+                    prompt: &self.prompt,
+                    tool: block.tool.as_deref(),
+                    ending,
                     is_finding,
                 });
             }
         }
     }
 
-    fn amend_remedy(&mut self, amend: fn(Remedy) -> Remedy) {
-        if let Some(&at) = self.cuts.last() {
-            let remedy = &mut self.replayed.findings[at].remedy;
-            *remedy = remedy.map(amend);
-        }
-    }
-
     /// Returns the block that the finding is about.
-    fn note_excess(&mut self, blocks: &Blocks, cut: Cut) -> Option<usize> {
-        let at = *blocks.positions.get(&cut.block)?;
-        self.note(Kind::Excess(Excess::of(cut, &blocks.all[at].text)));
+    fn note_excess(&mut self, blocks: &mut Blocks, mut cut: Cut) -> Option<usize> {
+        let mut at = *blocks.positions.get(&cut.block)?;
+        if cut.cause == Cause::CallStorm {
+            let before;
+            (at, before) = blocks.join_calls(at);
+            cut.read_chars += before;
+        }
+        self.notes.add(Kind::Excess(Excess::of(cut, &blocks.all[at].text)));
         Some(at)
     }
 
@@ -249,21 +262,21 @@ impl Run<'_> {
         let text = &blocks[at].text;
         let (kept, removed) =
             text.split_at(row.map_or(blocks[at].kept, |row| head(text, row.kept_chars).len()));
-        let cut = self.note(Kind::Cut {
+        self.notes.add(Kind::Cut(RealCut {
             cause: row.or(verdict).map(|cut| cut.cause),
             channel: blocks[at].kind.channel(),
             read: text.chars().count(),
             kept: kept.chars().count(),
             excerpt: excerpt(removed),
-            recovered: false,
-        });
-        self.replayed.findings[cut].remedy = row.and_then(|row| row.remedy);
-        self.cuts.push(cut);
+            // A notice was the only remedy of version 0.1.0.
+            remedy: row.map_or(self.stop.is_none().then_some(Remedy::Notice), |row| row.remedy),
+            progress: Progress::None,
+        }));
         Some(at)
     }
 
     fn end_step(&mut self) {
-        if self.position.is_none() {
+        if !std::mem::take(&mut self.in_step) {
             return;
         }
         // A log does not say whether a job was alive.
@@ -274,27 +287,16 @@ impl Run<'_> {
             host_reminds: false,
         });
         self.calls.clear();
-        let (silent, stalled) = self.session.streaks();
-        for (open, length) in [(&mut self.silence, silent), (&mut self.stall, stalled)] {
-            match open.map(|at| &mut self.replayed.findings[at].kind) {
-                Some(Kind::Silence { steps } | Kind::Stall { steps, .. }) if length > 0 => {
-                    *steps = length;
-                }
-                _ => *open = None,
-            }
-        }
-        self.position = None;
-    }
-
-    /// The user speaks or the turn ends, so no streak goes on and no cut can still be made good.
-    fn start_afresh(&mut self) {
-        self.end_step();
-        (self.silence, self.stall) = (None, None);
-        self.cuts.clear();
+        self.notes.streaks(self.session.streaks());
     }
 
     fn end_turn(&mut self) {
-        self.start_afresh();
+        self.end_step();
+        if let Some(said) = self.stop.take() {
+            self.notes.add(Kind::Stop { reason: first_sentence(&said) });
+        }
+        self.notes.close();
+        self.turn_counted = false;
         self.send(Input::Idle {});
     }
 
@@ -304,49 +306,14 @@ impl Run<'_> {
             let Output::Report(report) = output else { continue };
             match report.event {
                 Event::Action(Action::Cut(cut)) => self.verdict = Some(cut),
-                Event::Recovered { .. } => {
-                    for at in self.cuts.drain(..) {
-                        if let Kind::Cut { recovered, .. } = &mut self.replayed.findings[at].kind {
-                            *recovered = true;
-                        }
-                    }
-                }
-                Event::NoConclusionStreak(reminder)
-                    if self.silence.is_none() && reminder.streak >= self.min_streak =>
-                {
-                    self.silence = Some(self.note(Kind::Silence { steps: reminder.streak }));
-                }
-                Event::Stalled(stall) if self.stall.is_none() => {
-                    let kind = Kind::Stall { steps: stall.steps, same: stall.same, stopped: false };
-                    self.stall = Some(self.note(kind));
-                }
-                Event::Stopped(Stop::Stalled { steps }) => {
-                    // With a limit of one step, no nudge comes before the stop.
-                    let first = Kind::Stall { steps, same: Default::default(), stopped: true };
-                    match self.stall.map(|at| &mut self.replayed.findings[at].kind) {
-                        Some(Kind::Stall { stopped, .. }) => *stopped = true,
-                        _ => self.stall = Some(self.note(first)),
-                    }
-                }
-                Event::Stopped(Stop::MaxSteps { steps }) => {
-                    self.note(Kind::MaxSteps { steps });
-                }
-                _ => {}
+                event => self.notes.event(event),
             }
         }
     }
+}
 
-    /// Returns the finding's position.
-    fn note(&mut self, kind: Kind) -> usize {
-        let Position { turn, step, time_ms } = self.position.unwrap_or_default();
-        self.replayed.findings.push(Finding {
-            turn,
-            step,
-            time_ms,
-            model: Arc::clone(&self.model),
-            remedy: None,
-            kind,
-        });
-        self.replayed.findings.len() - 1
-    }
+/// That of a message of ours gives the reason. The rest is advice.
+fn first_sentence(message: &str) -> String {
+    let message = message.trim().trim_start_matches(MARK).trim_start();
+    one_line(head(message.split(['.', '。']).next().unwrap_or_default(), REASON_CHARS))
 }

@@ -6,6 +6,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use super::attempt::ANY_TOOL;
 use super::finding::Excess;
 use super::input::{Fault, Line, as_text};
 use super::json_text::JsonText;
@@ -14,9 +15,6 @@ use crate::config::{Mode, Settings};
 use crate::event::{Action, Event, Report};
 use crate::guard::Channel;
 use crate::wording::Language;
-
-/// As a record's `tool`, it says that the text is a whole reply of calls, one a line.
-const ANY_TOOL: &str = "*";
 
 pub struct Sample {
     pub id: Value,

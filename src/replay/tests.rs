@@ -91,7 +91,7 @@ fn replay(bytes: &[u8]) -> (Result<Replayed, Fault>, Vec<String>) {
     file.write_all(bytes).unwrap();
     let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
     let texts = RefCell::new(Vec::new());
-    let outcome = Replayer::new(&Settings::default(), runtime.handle().clone())
+    let outcome = Replayer::new(&Settings::default(), 0, runtime.handle().clone())
         .replay(file.path(), &|passage| texts.borrow_mut().push(passage.text.to_owned()));
     (outcome, texts.into_inner())
 }
@@ -146,7 +146,7 @@ fn a_fork_is_read_from_where_it_left_its_parent() {
 /// Each real cut's step, cause, characters kept, and whether progress followed.
 fn real_cuts(replayed: Replayed) -> Vec<(u32, Option<Cause>, usize, bool)> {
     let cuts = replayed.findings.into_iter().filter_map(|finding| match finding.kind {
-        Kind::Cut { cause, kept, recovered, .. } => Some((finding.step, cause, kept, recovered)),
+        Kind::Cut(cut) => Some((finding.step, cut.cause, cut.kept, cut.progress != Progress::None)),
         Kind::Excess(excess) => panic!("{excess:?}"),
         _ => None,
     });

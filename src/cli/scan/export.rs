@@ -10,6 +10,7 @@ use tempfile::TempPath;
 
 use super::find::format_of;
 use super::words;
+use crate::agent::Ending;
 use crate::cli::home::Home;
 use crate::cli::status::{Refusal, Status};
 use crate::cli::terminal::{Terminal, json_line, shown};
@@ -42,6 +43,10 @@ struct Record<'a> {
     source: &'static str,
     id: String,
     channel: Channel,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tool: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    finish: Option<&'static str>,
     prompt: &'a str,
     text: &'a str,
 }
@@ -96,12 +101,15 @@ impl Export {
     }
 
     pub fn write(&self, passage: &Passage) {
-        let Passage { session, turn, step, channel, text, prompt, is_finding } = *passage;
+        let Passage { session, turn, step, channel, text, prompt, tool, ending, is_finding } =
+            *passage;
         let mut sink = self.sink.lock().expect(POISONED);
         if (self.all || is_finding) && sink.outcome.is_ok() {
             sink.blocks += 1;
             let id = format!("{session}/{turn}.{step}#{}", sink.blocks);
-            let line = json_line(&Record { source: SOURCE, id, channel, prompt, text });
+            let finish = (ending == Ending::MaxTokens).then_some("max-tokens");
+            let line =
+                json_line(&Record { source: SOURCE, id, channel, tool, finish, prompt, text });
             sink.outcome = writeln!(sink.file, "{line}");
         }
     }

@@ -1,12 +1,15 @@
-//! `scan`: replays session logs, and reports what the guard would have done in them.
+//! `scan`: replays session logs, and reports what the guard did in them and what it would do.
 
 mod export;
 mod find;
+mod json;
 mod progress;
 mod report;
+mod summary;
 mod totals;
 mod words;
 
+use std::cmp::Reverse;
 use std::io::ErrorKind;
 use std::num::NonZero;
 use std::panic::resume_unwind;
@@ -16,12 +19,14 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use export::Export;
 pub use find::{find_logs, format_of, is_jsonl};
+use jiff::tz::TimeZone;
+use report::Report;
 
 use super::args::Scan;
 use super::faults;
 use super::home::Home;
 use super::status::{Refusal, Status};
-use super::terminal::{Terminal, shown};
+use super::terminal::{Terminal, json_line, shown};
 use crate::config::Settings;
 use crate::replay::{Fault, Passage, Replayed, Replayer};
 
@@ -61,7 +66,8 @@ pub fn run(args: &Scan, terminal: &mut Terminal) -> Result<(), Refusal> {
             Refusal(Status::Failed, words::export_failed(language, &shown(file), &error))
         })
     });
-    let (job, outcomes) = replay_all(logs, &settings, export.transpose()?, terminal)?;
+    let since_ms = args.since.map_or(0, |since| since.as_millisecond().max(0).unsigned_abs());
+    let (job, outcomes) = replay_all(logs, &settings, since_ms, export.transpose()?, terminal)?;
     let mut sessions: Vec<(PathBuf, Replayed)> = Vec::new();
     for (log, outcome) in job.logs.iter().zip(outcomes) {
         match outcome {
@@ -82,17 +88,40 @@ pub fn run(args: &Scan, terminal: &mut Terminal) -> Result<(), Refusal> {
         }
         return Ok(());
     }
-    report::print(&sessions, args.json, terminal);
+    sessions.retain(|(_, session)| args.since.is_none() || session.steps > 0);
+    print(&sessions, args, terminal);
     if let Some(export) = job.export {
         export.finish(read_all, terminal);
     }
     Ok(())
 }
 
+fn print(sessions: &[(PathBuf, Replayed)], args: &Scan, terminal: &mut Terminal) {
+    let mut findings = Vec::new();
+    for (path, session) in sessions {
+        findings.extend(session.findings.iter().map(|finding| (path, session, finding)));
+    }
+    findings.sort_by_key(|(.., finding)| Reverse(finding.severity()));
+    if args.json {
+        for (path, session, finding) in findings {
+            terminal.line(&json_line(&json::as_json(path, session, finding)));
+        }
+        return;
+    }
+    let report = Report {
+        sessions: sessions.iter().map(|(_, session)| session).collect(),
+        findings: findings.into_iter().map(|(_, session, finding)| (session, finding)).collect(),
+        since: args.since,
+        zone: TimeZone::system(),
+    };
+    if args.list { report.print_long(terminal) } else { report.print_short(terminal) }
+}
+
 /// The outcomes are in the order of the logs.
 fn replay_all(
     logs: Vec<find::Log>,
     settings: &Settings,
+    since_ms: u64,
     export: Option<Export>,
     terminal: &Terminal,
 ) -> Result<(Job, Vec<Outcome>), Refusal> {
@@ -104,7 +133,7 @@ fn replay_all(
         .build()
         .map_err(|error| Refusal(Status::Failed, faults::io(terminal.language, &error)))?;
     let bytes = logs.iter().map(|log| log.bytes).sum();
-    let replayer = Replayer::new(settings, runtime.handle().clone());
+    let replayer = Replayer::new(settings, since_ms, runtime.handle().clone());
     let job = Arc::new(Job { logs, next: AtomicUsize::new(0), replayer, export });
 
     let start = |_| {

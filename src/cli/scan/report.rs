@@ -1,109 +1,87 @@
-//! A scan's findings, worst first: for people, or as JSON.
-
-use std::cmp::Reverse;
-use std::path::{Path, PathBuf};
+//! A scan's report for people: the sums, and the worst findings or all of them.
 
 use jiff::Timestamp;
-use serde_json::{Value, json};
+use jiff::tz::TimeZone;
 
 use super::totals::Totals;
-use super::words;
+use super::{summary, words};
 use crate::cli::bar;
-use crate::cli::terminal::{BOLD, DIM, Terminal, json_line, paint};
-use crate::replay::{Finding, Kind, Replayed};
-use crate::text::one_line;
+use crate::cli::terminal::{BOLD, DIM, Terminal, paint};
+use crate::replay::{Finding, Kind, Progress, Replayed};
+use crate::text::{head, one_line};
 use crate::wording::Language;
 
-/// Silent streaks are common, and all of them would push the loops off the screen.
-const LISTED_SILENCES: usize = 5;
+/// The findings that fit on a screen below the sums.
+const WORST: usize = 3;
+const TITLE_CHARS: usize = 20;
 
-pub fn print(sessions: &[(PathBuf, Replayed)], json: bool, terminal: &mut Terminal) {
-    let language = terminal.language;
-    let mut findings: Vec<_> = sessions
-        .iter()
-        .flat_map(|session| session.1.findings.iter().map(move |finding| (session, finding)))
-        .collect();
-    findings.sort_by_key(|(_, finding)| Reverse(finding.severity()));
-    let mut silences = 0;
-    for ((path, session), finding) in findings {
-        if !terminal.is_open() {
-            return;
-        }
-        if !json && matches!(finding.kind, Kind::Silence { .. }) {
-            silences += 1;
-            if silences > LISTED_SILENCES {
-                continue;
+pub struct Report<'a> {
+    pub sessions: Vec<&'a Replayed>,
+    /// Worst first.
+    pub findings: Vec<(&'a Replayed, &'a Finding)>,
+    pub since: Option<Timestamp>,
+    pub zone: TimeZone,
+}
+
+impl Report<'_> {
+    pub fn print_short(&self, terminal: &mut Terminal) {
+        let language = terminal.language;
+        self.print_sums(terminal);
+        let went_well = |finding: &Finding| matches!(&finding.kind, Kind::Cut(cut) if cut.progress != Progress::None);
+        let worst = self.findings.iter().filter(|(_, finding)| !went_well(finding)).take(WORST);
+        for (rank, (session, finding)) in worst.enumerate() {
+            if rank == 0 {
+                terminal.line(&format!("\n{}", paint(BOLD, &words::worst(language))));
             }
+            let (what, title) =
+                (words::brief(language, &finding.kind), head(&session.title, TITLE_CHARS));
+            terminal.line(format!("  {what}  {title}").trim_end());
+            terminal.line(&format!("    {}", paint(DIM, &self.place(language, session, finding))));
         }
-        terminal.line(&match json {
-            true => json_line(&as_json(path, session, finding)),
-            false => as_text(language, session, finding),
-        });
-    }
-    if silences > LISTED_SILENCES {
-        terminal.line(&words::unlisted_silences(language, silences - LISTED_SILENCES));
-    }
-    if !json {
-        let totals = Totals::of(sessions);
-        if totals.loops + totals.overruns > 0 {
-            terminal.line(&bar::legend(language));
+        if !self.findings.is_empty() {
+            terminal.line(&words::how_to_list(language, self.findings.len()));
         }
-        terminal.line(&words::totals(language, &totals));
     }
-}
 
-fn time(finding: &Finding) -> Option<Timestamp> {
-    Timestamp::from_millisecond(finding.time_ms.try_into().ok().filter(|&ms| ms > 0)?).ok()
-}
-
-fn as_text(language: Language, session: &Replayed, finding: &Finding) -> String {
-    let what = paint(BOLD, &words::finding(language, &finding.kind));
-    let place = words::place(language, &one_line(&session.session), finding);
-    let date = time(finding).map(|time| time.strftime("%F %R UTC").to_string());
-    let context = [date.unwrap_or_default(), session.title.clone()].join("  ");
-    let mut lines = vec![what, format!("  {place}")];
-    if !context.trim().is_empty() {
-        lines.push(format!("  {}", paint(DIM, context.trim())));
+    pub fn print_long(&self, terminal: &mut Terminal) {
+        let language = terminal.language;
+        for (session, finding) in &self.findings {
+            terminal.line(&paint(BOLD, &words::finding(language, &finding.kind)));
+            terminal.line(&format!("  {}", self.place(language, session, finding)));
+            let context = [one_line(&finding.model), session.title.clone()].join("  ");
+            if !context.trim().is_empty() {
+                terminal.line(&format!("  {}", paint(DIM, context.trim())));
+            }
+            match &finding.kind {
+                Kind::Excess(excess) => terminal.line(&bar::explain(language, excess)),
+                Kind::Cut(cut) => {
+                    terminal.line(&format!("  {}", words::real_offsets(language, cut)));
+                    if !cut.excerpt.is_empty() {
+                        terminal.line(&format!("  > {}", cut.excerpt));
+                    }
+                }
+                _ => {}
+            }
+            terminal.line("");
+        }
+        if self.findings.iter().any(|(_, finding)| matches!(finding.kind, Kind::Excess(_))) {
+            terminal.line(&format!("{}\n", bar::legend(language)));
+        }
+        self.print_sums(terminal);
     }
-    match &finding.kind {
-        Kind::Excess(excess) => lines.push(bar::explain(language, excess)),
-        Kind::Cut { read, kept, excerpt, .. } => {
-            lines.push(format!("  {}", words::real_offsets(language, *read, *kept)));
-            lines.extend((!excerpt.is_empty()).then(|| format!("  > {excerpt}")));
-        }
-        _ => {}
-    }
-    lines.join("\n") + "\n"
-}
 
-fn as_json(path: &Path, session: &Replayed, finding: &Finding) -> Value {
-    let own = match &finding.kind {
-        Kind::Excess(excess) => {
-            // Only a loop has `at`, `keep` and `length`, which is how scripts know one.
-            let [at, keep, length] = match excess.cause.is_overrun() {
-                false => ["at", "keep", "length"],
-                true => ["readChars", "keptChars", "blockChars"],
-            };
-            json!({
-                "kind": excess.cause, "channel": excess.channel,
-                at: excess.at, keep: excess.keep, length: excess.length,
-                "savedChars": excess.saved_chars(), "savedTokens": excess.saved_tokens,
-                "excerpt": excess.excerpt,
-            })
-        }
-        Kind::Stall { steps, same, stopped } => {
-            json!({"kind": "stalled", "steps": steps, "same": json!(same)["same"], "stopped": stopped})
-        }
-        Kind::MaxSteps { steps } => json!({"kind": "max-steps", "steps": steps}),
-        Kind::Silence { steps } => json!({"kind": "no-conclusion-streak", "steps": steps}),
-        Kind::Cut { cause, channel, read, kept, excerpt, recovered } => json!({
-            "kind": "cut", "shape": cause, "channel": channel, "readChars": read, "keptChars": kept,
-            "recovered": recovered, "excerpt": excerpt,
-        }),
-    };
-    let place = json!({"session": session.session, "turn": finding.turn, "step": finding.step});
-    let time = time(finding).map(|time| time.to_string());
-    let origin = json!({"time": time, "file": path.to_string_lossy()});
-    let fields = |part| if let Value::Object(fields) = part { Some(fields) } else { None };
-    [place, own, origin].into_iter().filter_map(fields).flatten().collect()
+    fn print_sums(&self, terminal: &mut Terminal) {
+        let totals = Totals::of(&self.sessions, &self.zone);
+        let since = self.since.map(|since| self.local(since));
+        terminal.line(&summary::lines(terminal.language, &totals, since.as_deref()).join("\n"));
+    }
+
+    fn place(&self, language: Language, session: &Replayed, finding: &Finding) -> String {
+        let time = finding.time().map_or_else(String::new, |time| self.local(time) + " ");
+        time + &words::place(language, &one_line(&session.session), finding)
+    }
+
+    fn local(&self, time: Timestamp) -> String {
+        self.zone.to_datetime(time).strftime("%F %R").to_string()
+    }
 }

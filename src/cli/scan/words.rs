@@ -2,10 +2,10 @@
 
 use std::io;
 
-use super::totals::Totals;
 use crate::cli::terminal::grouped;
 use crate::cli::{bar, faults};
-use crate::replay::{Finding, Kind};
+use crate::event::Remedy;
+use crate::replay::{Finding, Kind, Progress, RealCut};
 use crate::wording::{Language, say, stall, user};
 
 pub fn finding(language: Language, kind: &Kind) -> String {
@@ -14,19 +14,19 @@ pub fn finding(language: Language, kind: &Kind) -> String {
         Kind::Stall { steps, same, stopped } => {
             let same = stall::sameness(language, same);
             let action = match stopped {
-                true => say!(language, "结束本轮", "ended the turn"),
-                false => say!(language, "提醒模型", "nudged the model"),
+                true => say!(language, "结束本轮", "ends the turn"),
+                false => say!(language, "提醒模型", "nudges the model"),
             };
             say!(
                 language,
-                "停滞：连续 {steps} 步{same}；防护本会{action}",
-                "Stall: {steps} steps with {same}; the guard would have {action}"
+                "停滞：连续 {steps} 步{same}；防护在此会{action}",
+                "Stall: {steps} steps with {same}; here the guard {action}"
             )
         }
         Kind::MaxSteps { steps } => say!(
             language,
-            "步数上限：防护本会在 {steps} 步后结束本轮（maxStepsPerTurn）",
-            "Step cap: the guard would have ended the turn after {steps} steps (maxStepsPerTurn)"
+            "步数上限：防护会在 {steps} 步后结束本轮（maxStepsPerTurn）",
+            "Step cap: the guard ends the turn after {steps} steps (maxStepsPerTurn)"
         ),
         Kind::Silence { steps } => {
             say!(
@@ -35,25 +35,56 @@ pub fn finding(language: Language, kind: &Kind) -> String {
                 "Silent streak: {steps} steps without a conclusion"
             )
         }
-        Kind::Cut { cause, channel, recovered, .. } => {
-            let part = user::channel(language, *channel);
-            let what = match cause.map(|cause| user::cause(language, cause)) {
+        Kind::Cut(cut) => {
+            let part = user::channel(language, cut.channel);
+            let what = match cut.cause.map(|cause| user::cause(language, cause)) {
                 Some(what) => say!(language, "{part}中的{what}", "{what} in the {part}"),
                 None => say!(language, "一段{part}", "the {part}"),
             };
-            match recovered {
-                true => say!(
-                    language,
-                    "插件已截断：{what}；之后有进展",
-                    "Cut by the plugin: {what}; progress followed"
-                ),
-                false => say!(
-                    language,
-                    "插件已截断：{what}；之后没有进展",
-                    "Cut by the plugin: {what}; no progress followed"
-                ),
-            }
+            let outcome = match cut.progress {
+                Progress::Next => say!(language, "之后有进展", "progress followed"),
+                Progress::Later => {
+                    say!(language, "再次截断后才有进展", "progress came only after a further cut")
+                }
+                Progress::None => say!(language, "之后没有进展", "no progress followed"),
+            };
+            say!(language, "插件已截断：{what}；{outcome}", "Cut by the plugin: {what}; {outcome}")
         }
+        Kind::RefusedSummary(cause) => {
+            let what = user::cause(language, *cause);
+            say!(
+                language,
+                "插件拒绝了一份历史摘要：{what}",
+                "Summary refused by the plugin: {what}"
+            )
+        }
+        Kind::Stop { reason } => reason.clone(),
+    }
+}
+
+/// A finding in one line, with what it cost.
+pub fn brief(language: Language, kind: &Kind) -> String {
+    match kind {
+        Kind::Excess(excess) if !excess.cause.is_overrun() => {
+            let (what, tokens) =
+                (user::cause(language, excess.cause), grouped(excess.wasted_tokens));
+            say!(
+                language,
+                "未截断的循环，约 {tokens} 个 token：{what}",
+                "Uncut loop of about {tokens} tokens: {what}"
+            )
+        }
+        _ => finding(language, kind),
+    }
+}
+
+pub fn remedy(language: Language, remedy: Remedy) -> String {
+    match remedy {
+        Remedy::Notice => say!(language, "提醒模型", "a notice"),
+        Remedy::Retry => say!(language, "重新请求", "asking again"),
+        Remedy::SecondTry => say!(language, "第二次放行", "a second try let through"),
+        Remedy::Compact => say!(language, "压缩上下文", "compaction"),
+        Remedy::Fallback => say!(language, "备用模型", "the fallback model"),
     }
 }
 
@@ -61,52 +92,29 @@ pub fn place(language: Language, session: &str, Finding { turn, step, .. }: &Fin
     say!(language, "{session}，第 {turn} 轮第 {step} 步", "{session}, turn {turn}, step {step}")
 }
 
-pub fn real_offsets(language: Language, read: usize, kept: usize) -> String {
-    let (read, kept) = (grouped(read), grouped(kept));
+pub fn real_offsets(language: Language, cut: &RealCut) -> String {
+    let (read, kept) = (grouped(cut.read), grouped(cut.kept));
+    let then = match cut.remedy {
+        Some(it) => remedy(language, it),
+        None => say!(language, "结束本轮", "the end of the turn"),
+    };
     say!(
         language,
-        "在第 {read} 个字符处截断，保留了 {kept} 个",
-        "Cut at {read} characters, keeping {kept}"
+        "在第 {read} 个字符处截断，前 {kept} 个正常；随后{then}",
+        "Cut at {read} characters, of which {kept} were healthy; then {then}"
     )
 }
 
-pub fn totals(language: Language, totals: &Totals) -> String {
-    let [sessions, turns, steps] = [totals.sessions, totals.turns, totals.steps].map(grouped);
-    let [loops, overruns, stalls, silences] =
-        [totals.loops, totals.overruns, totals.stalls, totals.silences].map(grouped);
-    let [cuts, recovered, chars, tokens] =
-        [totals.cuts, totals.recovered, totals.saved_chars, totals.saved_tokens].map(grouped);
-    [
-        say!(
-            language,
-            "合计：{sessions} 个会话，{turns} 轮，{steps} 步",
-            "Totals: sessions {sessions}, turns {turns}, steps {steps}"
-        ),
-        say!(
-            language,
-            "循环 {loops} 处，思考过长 {overruns} 处，停滞 {stalls} 处，连续沉默 {silences} 处",
-            "Loops {loops}, overruns {overruns}, stalls {stalls}, silent streaks {silences}"
-        ),
-        say!(
-            language,
-            "插件已截断 {cuts} 次，其中 {recovered} 次之后有进展",
-            "Cuts by the plugin {cuts}, followed by progress {recovered}"
-        ),
-        say!(
-            language,
-            "防护本可省下 {chars} 个字符，约 {tokens} 个 token",
-            "The guard would have saved {chars} characters, about {tokens} tokens"
-        ),
-    ]
-    .join("\n  ")
+pub fn worst(language: Language) -> String {
+    say!(language, "最严重的发现", "Worst findings")
 }
 
-pub fn unlisted_silences(language: Language, count: usize) -> String {
-    let count = grouped(count);
+pub fn how_to_list(language: Language, findings: usize) -> String {
+    let findings = grouped(findings);
     say!(
         language,
-        "另有 {count} 处较短的连续沉默；--json 会全部列出。",
-        "Shorter silent streaks not shown: {count}; --json lists all."
+        "共 {findings} 个发现；--list 或 --json 会全部列出。",
+        "Findings in all: {findings}. --list or --json shows each."
     )
 }
 
