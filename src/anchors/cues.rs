@@ -8,7 +8,7 @@ patterns! {
     WRAP = r"(?-i) ([a-z,]) \ ? \r?\n \ * ([a-z])";
     /// It does not end inside a code span, a quotation or a name such as `retry.py`.
     SENTENCE = r#"(?u-i)
-        ( `[^`\n]+` | "[^"\n]+" | “[^”\n]+” | (e\.g|i\.e|vs|etc)\.\ [a-z`]
+        ( `[^`\n]+` | "[^"\n]+" | “[^“”\n]+” | (e\.g|i\.e|vs|etc)\.\ [a-z`]
         | [.!?]+[^\ \r\n*.!?] | [^.!?。！？\n] )+ [.!?。！？]* \**
     "#;
     /// What only leads up to the statement.

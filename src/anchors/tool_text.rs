@@ -62,11 +62,12 @@ impl ToolText {
 /// For each word, the hash of the run that it ends, and its weight. Marks and numbers are passed
 /// over, so that wrapping, comment signs and line numbers do not disguise a text.
 fn runs(text: &str) -> impl Iterator<Item = (u64, usize)> {
-    let mut window = [0; RUN];
+    let mut run = 0u64;
     words(text).filter(|word| !word.starts_with(|c: char| c.is_ascii_digit())).map(move |word| {
-        window.copy_within(1.., 0);
         let lower = word.bytes().map(|b| u64::from(b.to_ascii_lowercase()));
-        window[RUN - 1] = lower.fold(0u64, |hash, b| hash.wrapping_mul(257).wrapping_add(b));
-        (fingerprint(window), weight(word))
+        let hash = lower.fold(0u64, |hash, b| hash.wrapping_mul(257).wrapping_add(b));
+        // A word has been shifted out by the time that `RUN` more have come.
+        run = (run << 64usize.div_ceil(RUN)) ^ fingerprint(hash);
+        (fingerprint(run), weight(word))
     })
 }

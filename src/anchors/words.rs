@@ -11,7 +11,8 @@ const STEM_BYTES: usize = 4;
 
 /// Each Han character, and each run of other letters and digits.
 pub fn words(mut text: &str) -> impl Iterator<Item = &str> {
-    let in_word = |c: char| !is_han(c) && (c.is_alphanumeric() || c == '_');
+    // Ranges of alphabets, kana and Hangul, as `is_alphanumeric` is slow outside ASCII.
+    let in_word = |c| matches!(c, 'a'..='z' | 'A'..='Z' | '0'..='9' | '_' | 'À'..'\u{2000}' | 'ぁ'..='ヺ' | '가'..='힣');
     std::iter::from_fn(move || {
         text = text.trim_start_matches(|c| !(is_han(c) || in_word(c)));
         let end = text.find(|c| !in_word(c)).unwrap_or(text.len());

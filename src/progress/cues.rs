@@ -5,7 +5,7 @@ use crate::pattern::patterns;
 // In results.
 patterns! {
     /// What differs between two runs of the same thing: clocks, durations, process ids, counts of
-    /// attempts, temporary paths, and the part of a file that is shown.
+    /// attempts, temporary paths, the id of a new job, and the part of a file that is shown.
     NOISE = r#"
         (\d{4}[-/]\d\d[-/]\d\d[T\ ]|\b) \d\d?:\d\d (:\d\d)? ([.,]\d+)?
         | \b 1[5-9]\d{8} (\d{3}|\.\d+)? \b
@@ -15,10 +15,10 @@ patterns! {
               |elapsed\w*|duration\w*|uptime\w*|took|time(stamp)?) | 进程(号|\ ?id)? | 耗时 | 用时 | 重试 | 尝试)
           (["':=\#\ (]|：|第){0,4} \d[\d./]*
         | [/\\] (te?mp|var/folders) [/\\] [^\s"':,)]+
-        | \b showing\ lines\ \d .*
+        | \b showing\ lines\ \d .* | \b started\ (background|subagent)\ .*
     "#;
     /// How DSH's shells end the result of a command that failed.
-    EXITED_BADLY = r"\[ (exit\ code:\ -?[1-9]\d* | timed\ out\ after [^\]]* | killed\ by\ signal [^\]]*) \] \s* $";
+    EXITED_BADLY = r"(\[|,\ ) (exit\ code:\ -?[1-9]\d* | timed\ out\ after [^\]]* | killed\ by\ signal [^\]]*) \] \s* $";
     FAILURE = r#"
         (?-i: \b (FAIL|FAILED|ERROR|ERR) \b ) | \b not\ ok \b | (error|exception|fatal) "? : \ ? "? [a-z]
         | \b [1-9]\d* \ (failed|failing|failures?|errors?) \b | \b fail(ed|ures)?:?\ [1-9]
@@ -40,13 +40,14 @@ patterns! {
             |(temporarily|service)\ unavailable) \b | 稍后 | 尚未 | 未就绪
     ";
     UNDER_WAY = r#"
-        \b (pending|queued|in.?progress|waiting|scheduled|submitted|busy|still|unfinished|incomplete) \b
+        \b (pending|queued|in.?progress|waiting|scheduled|submitted|busy|still|unfinished|incomplete|not\ started) \b
         | (runn|start|creat|process|build|deploy|provision|initiali[sz]|load|install|compil|sync|work) ing
           (\ ? [^\w\ ] | \ \  | \ (on|for|since|in) \b | $)
-        | \w ing \b [^\n]{0,60} (\.\.\.|…) | (done|ready|finished|completed?) \W{1,4} false
-        | 正在 | 等待 | 排队 | 未完成 | 中 (\s|["',.]|，|。|…|$)
+        | \w ing \b [^\n]{0,60} (\.\.\.|…) | (done|ready|finished|completed?) \W{1,4} false | (?-i: ^ \W* [A-Z]\w+(ing|ING) \W* $)
+        | 正在 | 等待 | 排队 | 未完成 | 未开始 | 中 (\s|["',.]|，|。|…|$)
     "#;
     PERCENT = r"\b \d\d? (\.\d+)? %";
+    STATUS_OVER = r#"(^|status|state|状态) (["':=\ ]|：)* (complet|succe|done|finish|kill|exit|已完成|成功)"#;
     /// A status field, which counts wherever it stands in a long result.
     STATUS_UNDER_WAY = r#"
         (status|state|phase|状态) (["':=\ ]|：){1,6} (\w+ing \b|queued|in.?progress|[^\x00-\x7f]{3,12}中)

@@ -75,8 +75,11 @@ impl Lines {
     /// only echoes their numbers, or has another id, is the same failure.
     pub fn read(&mut self, text: &str, call: u64, failed_with: Option<&str>) -> Reading {
         self.results += 1;
-        let echoes: Option<HashSet<&[u8]>> =
-            failed_with.map(|arguments| words(arguments.as_bytes()).collect());
+        let echoes: Option<HashSet<&[u8]>> = failed_with.map(|arguments| {
+            let found =
+                std::iter::successors(next_number(arguments.as_bytes()), |it| next_number(it.2));
+            found.map(|it| it.1).collect()
+        });
         let text = NOISE.replace_all(text.as_bytes(), b"");
         let mut reading = Reading { noisy: matches!(text, Cow::Owned(_)), ..Reading::default() };
         let mut times_seen = HashMap::<u64, u32>::default();
@@ -85,13 +88,15 @@ impl Lines {
         for line in text.split(|&b| b == b'\n' || b == b'\r') {
             wording.clear();
             numbers.clear();
-            for word in words(line) {
-                if !word.iter().any(u8::is_ascii_digit) {
-                    wording.extend_from_slice(word);
-                } else if !echoes.as_ref().is_some_and(|it| it.contains(word) || is_id(word)) {
+            let mut rest = line;
+            while let Some((before, word, after)) = next_number(rest) {
+                wording.extend_from_slice(before.trim_ascii());
+                if !echoes.as_ref().is_some_and(|it| it.contains(word) || is_id(word)) {
                     numbers.push(word);
                 }
+                rest = after;
             }
+            wording.extend_from_slice(rest.trim_ascii());
             let shape = fingerprint(&wording);
             if wording.is_empty() && numbers.is_empty() || self.tallies.contains(&shape) {
                 continue;
@@ -135,24 +140,20 @@ impl Lines {
     }
 }
 
-/// Runs of ASCII letters and digits, and each other byte that is not white space. `1,500`, `0.25`,
-/// `2024-03-01` and a UUID are one word each.
-fn words(mut text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    std::iter::from_fn(move || {
-        text = text.trim_ascii_start();
-        let mut end = 1;
-        if text.first()?.is_ascii_alphanumeric() {
-            let joins = |at: usize| match text[at - 1..] {
-                [b'0'..=b'9', b',' | b'.' | b'-', b'0'..=b'9', ..] => true,
-                [_, b'-', ..] => at >= 8 && text[..8].iter().all(u8::is_ascii_hexdigit),
-                _ => false,
-            };
-            while text.get(end).is_some_and(|b| b.is_ascii_alphanumeric() || joins(end)) {
-                end += 1;
-            }
-        }
-        text.split_off(..end)
-    })
+/// `text` split around its first word with a digit. `1,500`, `0.25`, `2024-03-01` and a UUID are one
+/// word each.
+fn next_number(text: &[u8]) -> Option<(&[u8], &[u8], &[u8])> {
+    let digit = text.iter().position(u8::is_ascii_digit)?;
+    let letters = text[..digit].iter().rev().take_while(|b| b.is_ascii_alphabetic()).count();
+    let (before, text) = text.split_at(digit - letters);
+    let joins = |at: usize| match text[at - 1..] {
+        [b'0'..=b'9', b',' | b'.' | b'-', b'0'..=b'9', ..] => true,
+        [_, b'-', ..] => at >= 8 && text[..8].iter().all(u8::is_ascii_hexdigit),
+        _ => false,
+    };
+    let end = (1..text.len()).find(|&at| !(text[at].is_ascii_alphanumeric() || joins(at)));
+    let (word, after) = text.split_at(end.unwrap_or(text.len()));
+    Some((before, word, after))
 }
 
 fn is_id(word: &[u8]) -> bool {

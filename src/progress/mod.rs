@@ -93,7 +93,6 @@ pub struct StallWatch {
     memory: Memory,
     step: Step,
     run: Run,
-    last_news_ms: u64,
     /// Steps that still count as part of the last wait.
     wait_lasts: u32,
     /// Nudges in this turn.
@@ -115,6 +114,7 @@ struct Step {
 #[derive(Default)]
 struct Run {
     stall: Stall,
+    since_ms: Option<u64>,
     /// The sum of their [`Weight`]s.
     weight: u64,
     /// The quarter of the limit at which the last nudge came.
@@ -159,7 +159,7 @@ impl StallWatch {
         let step = std::mem::take(&mut self.step);
         let waits = step.waits || end.busy && step.open;
         if step.news {
-            (self.run, self.last_news_ms, self.wait_lasts) = (Run::default(), end.now_ms, 0);
+            (self.run, self.wait_lasts) = (Run::default(), 0);
         } else if let Some(repeat) = step.repeat {
             let waiting = waits || self.wait_lasts > 0;
             self.wait_lasts =
@@ -172,7 +172,8 @@ impl StallWatch {
             return Verdict::GoOn;
         }
         let quarters = self.run.weight * 4 / (u64::from(limit) * Weight::Full as u64);
-        let spared = end.busy && end.now_ms.saturating_sub(self.last_news_ms) < BUSY_MS;
+        let since_ms = *self.run.since_ms.get_or_insert(end.now_ms);
+        let spared = end.busy && end.now_ms.saturating_sub(since_ms) < BUSY_MS;
         if quarters >= 4 && !spared {
             Verdict::Stop(self.run.stall.clone())
         } else if !end.host_reminds && self.nudge_due(quarters.min(3), limit) {

@@ -122,6 +122,8 @@ impl Memory {
             Brought::Nothing(Weight::Half, same)
         } else if status.failed && !new_shape {
             Brought::Nothing(Weight::Full, same)
+        } else if call.purpose == Purpose::Poll && status.under_way && !new_shape {
+            Brought::Nothing(Weight::Slight, Sameness::Waiting)
         } else if !new_subject || !new_shape && is_content && new_content {
             Brought::Nothing(Weight::Full, Sameness::Text)
         } else {

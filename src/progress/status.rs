@@ -3,7 +3,8 @@
 use super::ToolResult;
 use super::call::{Call, Purpose};
 use super::cues::{
-    EXITED_BADLY, FAILURE, FINISHED, HOST_RUNNING, NOT_YET, PERCENT, STATUS_UNDER_WAY, UNDER_WAY,
+    EXITED_BADLY, FAILURE, FINISHED, HOST_RUNNING, NOT_YET, PERCENT, STATUS_OVER, STATUS_UNDER_WAY,
+    UNDER_WAY,
 };
 
 /// A tool reports how things stand at the start or the end of its result. The middle is content.
@@ -39,7 +40,9 @@ impl Status {
         // The report of a failed test may hold any word, `pending` too.
         let described = !(is_content || says_failed)
             && (says(&UNDER_WAY) || !failed && STATUS_UNDER_WAY.is_match(text));
-        let open = !(is_content || failed || says(&FINISHED));
+        // The answer to a poll may well say "ok" or "3 of 10 done".
+        let over = says(if call.purpose == Purpose::Poll { &STATUS_OVER } else { &FINISHED });
+        let open = !(is_content || failed || over);
         Self {
             surely_failed,
             failed,

@@ -248,6 +248,17 @@ fn waiting_earns_ten_times_the_room_and_no_more() {
         ("a server that logs errors", |_| {
             call("job_output", json!({}), "Error: no route\n[status: running]")
         }),
+        ("one word", |_| call("query", json!({}), "Exporting")),
+        ("a count that stands still", |_| call("get_job", json!({}), "ok: 3 of 10 done")),
+        ("starting a job that fails, again and again", |n| {
+            let id = format!("bash-{}", n / 3);
+            let poll = |result| call("job_output", json!({"job_id": id}), result);
+            match n % 3 {
+                0 => sh("make", format!("started background job {id}")),
+                1 => poll("(no new output)\n[status: running]"),
+                _ => poll("no rule\n[status: completed, exit code: 2]"),
+            }
+        }),
         ("a call that blocks", |_| with("ms", 30_000, call("next_event", json!({}), "none"))),
     ];
     assert_all(TURNS, 400, Played::is_endless_wait);
