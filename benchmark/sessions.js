@@ -1,44 +1,70 @@
-// What the think budget and the stall guard would do to recorded sessions.
+// What the guard would say to recorded sessions, what that costs, and which of them it would stop.
 // Usage: node benchmark/sessions.js SESSIONS.jsonl[.gz]
 
-import { mkdtempSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
-import { join } from 'node:path'
-import { native } from '../js/native.js'
-import { readRecords, table } from './measure.js'
-import { playStep } from './replay.js'
+import { median, readRecords, table } from './measure.js'
+import { replay } from './replay.js'
 
-const folder = mkdtempSync(join(tmpdir(), 'cot-guard-'))
-const logPath = join(folder, 'events.jsonl')
-const { Plugin, Session } = native()
-const plugin = new Plugin(JSON.stringify({ logPath }))
+const sessions = readRecords(process.argv[2]).map(session => {
+  const [first, ...rest] = session.steps
+  const played = replay([{ user: session.prompt, ...first }, ...rest])
+  const stepsWith = (/** @type {string} */ kind) =>
+    played.flatMap(({ events }, at) => (events.some(event => event.kind === kind) ? [at] : []))
+  return { ...session, played, nudges: stepsWith('stalled'), stopped: stepsWith('stopped').at(0) }
+})
 
-const sessions = readRecords(process.argv[2])
-for (const { id, steps } of sessions) {
-  const session = new Session(plugin, id, 'en')
-  for (const [at, step] of steps.entries()) {
-    // A turn is numbered by the index of its first step, so that an event can be found in the corpus.
-    if (step.user || at === 0) {
-      session.enterTurn(at)
-      session.userMessage(step.user ?? '')
-    }
-    playStep(session, step)
-  }
-  session.idle()
-}
-plugin.flush()
-const events = readRecords(logPath).slice(1)
-rmSync(folder, { recursive: true })
-
-const steps = sessions.reduce((sum, session) => sum + session.steps.length, 0)
+const played = sessions.flatMap(session => session.played)
+const events = played.flatMap(step => step.events)
+const notices = played.flatMap(({ notice }) => notice ?? [])
+const perHundred = (/** @type {string} */ name, /** @type {unknown[]} */ { length }) => [
+  name,
+  length,
+  (length * 100) / played.length,
+]
 const kinds = ['no-conclusion-streak', 'reasoning-over-budget', 'anchors', 'stalled', 'stopped', 'cut']
-table(`${sessions.length} sessions, ${steps} steps`, [
+table(`${sessions.length} sessions, ${played.length} steps`, [
   ['Event', 'Count', 'Per 100 steps'],
-  ...kinds.map(kind => {
-    const { length } = events.filter(event => event.kind === kind)
-    return [kind, length, (length * 100) / steps]
-  }),
+  ...kinds.map(kind =>
+    perHundred(
+      kind,
+      events.filter(event => event.kind === kind),
+    ),
+  ),
+  perHundred('Messages', notices),
 ])
-for (const { at: _, ...event } of events) {
-  if (kinds.slice(3).includes(event.kind)) console.log(JSON.stringify(event))
+
+/** @type {import('./replay.js').Step[]} */
+const steps = sessions.flatMap(session => session.steps.slice(0, session.played.length))
+const prose = tokens(steps.flatMap(({ reasoning, text }) => [reasoning ?? '', text ?? '']))
+const calls = steps.flatMap(step => step.calls ?? []).map(call => call.arguments)
+const written = prose + tokens(calls.map(value => (typeof value === 'string' ? value : JSON.stringify(value))))
+const injected = tokens(notices)
+table('Tokens', [
+  ['Injected', 'Of all that the model wrote, %', 'Of its reasoning and replies, %'],
+  [injected, (injected * 100) / written, (injected * 100) / prose],
+])
+
+const stalls = sessions.filter(({ label }) => label === 'stall')
+const others = sessions.filter(({ label }) => label !== 'stall')
+const delays = stalls.flatMap(({ nudges, onset, repeats = [onset, Infinity] }) => {
+  const [start, length] = repeats
+  const first = nudges.find((/** @type {number} */ at) => at >= start && at < start + length)
+  return first === undefined ? [] : [first - start + 1]
+})
+const stopped = (/** @type {typeof sessions} */ some) => some.filter(({ stopped }) => stopped !== undefined).length
+table('Stalls', [
+  ['Sessions', 'Count', 'Nudged', 'At which step of the stall, median', 'At the latest', 'Stopped'],
+  ['That stall', stalls.length, delays.length, median(delays) ?? '', Math.max(0, ...delays), stopped(stalls)],
+  ['Others', others.length, others.filter(({ nudges }) => nudges.length > 0).length, '', '', stopped(others)],
+])
+for (const { id, label, nudges, stopped } of sessions) {
+  if (nudges.length > 0 || stopped !== undefined) console.log(JSON.stringify({ id, label, nudges, stopped }))
+}
+
+/**
+ * By DeepSeek's rule of thumb: 0.6 for a Han character, and 0.3 for any other.
+ * @param {string[]} texts
+ */
+function tokens(texts) {
+  const all = texts.join('')
+  return 0.3 * ([...all].length + (all.match(/\p{Script=Han}/gu)?.length ?? 0))
 }

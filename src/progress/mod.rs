@@ -50,7 +50,6 @@ pub struct ToolResult<'a> {
 pub enum Sameness {
     #[default]
     Calls,
-    Reasoning,
     Failure,
     /// Other parts of a text that has been read.
     Text,

@@ -91,7 +91,7 @@ impl Memory {
         let new_pictures = result.attachments.iter().filter(|id| self.is_new(id)).count() > 0;
         let new_bytes = self.is_new(("bytes", result.text));
         let new_content = self.is_new(("content", read.content));
-        let new_outline = self.is_new(("outline", call.exact, read.outline));
+        let new_outline = self.is_new(("outline", call.shape, read.outline));
         let new_subject = self.is_new(("subject", call.subject));
         let new_shape = self.is_new(("shape", call.shape));
         let is_content = read.distinct_lines >= MIN_CONTENT_LINES;

@@ -24,13 +24,6 @@ pub fn nudge(language: Language, stall: &Stall) -> Notice {
             "同样的调用得到了同样的结果。",
             "the same calls returned the same results."
         ),
-        Sameness::Reasoning => {
-            say!(
-                language,
-                "你每一步都在重复同一段思考。",
-                "you had the same thought at each of them."
-            )
-        }
         Sameness::InvalidArguments { tool, argument } => {
             let quoted = |name: &Option<String>| name.as_ref().map(|name| format!(" `{name}`"));
             let tool = quoted(tool).unwrap_or_default();
@@ -67,7 +60,6 @@ fn wait_longer(language: Language, steps: u32) -> Notice {
 pub fn sameness(language: Language, same: &Sameness) -> String {
     match same {
         Sameness::Calls => say!(language, "调用和结果都相同", "the same calls and results"),
-        Sameness::Reasoning => say!(language, "思考内容相同", "the same reasoning"),
         Sameness::Failure => say!(language, "同样的失败", "the same failure"),
         Sameness::Text => say!(language, "重读相同的内容", "the same text read again"),
         Sameness::NoOp => say!(language, "调用什么也没做", "calls that do nothing"),
