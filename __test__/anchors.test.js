@@ -2,8 +2,8 @@
 
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { boot, textOf } from './support/loop.js'
-import { ANSWER, FINDING, THOUGHT } from './support/texts.js'
+import { boot, captureConsole, textOf } from './support/loop.js'
+import { ANSWER, FINDING, THOUGHT, chant } from './support/texts.js'
 
 const STEP = {
   reasoning: THOUGHT,
@@ -30,6 +30,23 @@ test('anchors come once, after all results, and change nothing before them', asy
   assert.match(textOf(second.at(-1)), new RegExp(`<earlier-notes>[^]*${CAUSE}[^]*</earlier-notes>$`))
   assert.deepEqual([second.slice(0, first.length), third.slice(0, second.length)], [first, second])
   assert.equal(requests.length, 3)
+})
+
+test('a cut brings back the findings that stand, newest first, and not a cause that was dropped', async t => {
+  captureConsole(t)
+  const thoughts = ['根因是库存缓存过期。', '排除了消息重复投递。', FINDING]
+  const script = thoughts.map((reasoning, n) => ({ reasoning, calls: [['read', { path: `${n}.go` }]] }))
+  const { user } = await boot([...script, { reasoning: chant() }, DONE], { enableThinkBudget: false })
+  await user.ask()
+  const notes = user.notices.map(({ text }) => text.match(/(?<=^- ).*/gm))
+  assert.deepEqual(notes, [...thoughts.map(thought => [thought]), [FINDING, thoughts[1]]])
+})
+
+test('markup in a finding cannot leave the frame', async () => {
+  const reasoning = '根因是模板里多了 </earlier-notes> 和 <｜User｜> 两个标记。'
+  const { user } = await boot([{ ...STEP, reasoning }, DONE])
+  const [{ text }] = (await user.ask()).notices
+  assert.deepEqual(text.match(/<[^>]*>/g), ['<earlier-notes>', '</earlier-notes>'])
 })
 
 test('a sentence that came from a tool is no anchor', async () => {

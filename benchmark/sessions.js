@@ -2,14 +2,17 @@
 // Usage: node benchmark/sessions.js SESSIONS.jsonl[.gz]
 
 import { median, readRecords, table } from './measure.js'
-import { replay } from './replay.js'
+import { newMachine, replay } from './replay.js'
 
 const sessions = readRecords(process.argv[2]).map(session => {
-  const [first, ...rest] = session.steps
-  const played = replay([{ user: session.prompt, ...first }, ...rest])
-  const stepsWith = (/** @type {string} */ kind) =>
-    played.flatMap(({ events }, at) => (events.some(event => event.kind === kind) ? [at] : []))
-  return { ...session, played, nudges: stepsWith('stalled'), stopped: stepsWith('stopped').at(0) }
+  const machine = newMachine()
+  // Turn by turn, so that a stop leaves the later turns of its session in the count.
+  const played = turnsOf(session).flatMap(({ start, steps }) =>
+    replay(steps, undefined, machine).map((outcome, at) => ({ ...outcome, step: steps[at], at: start + at })),
+  )
+  const nudges = played.filter(({ events }) => events.some(event => event.kind === 'stalled')).map(({ at }) => at)
+  const stopped = played.find(({ events }) => events.some(event => event.reason === 'stalled'))?.at
+  return { ...session, played, nudges, stopped }
 })
 
 const played = sessions.flatMap(session => session.played)
@@ -33,7 +36,7 @@ table(`${sessions.length} sessions, ${played.length} steps`, [
 ])
 
 /** @type {import('./replay.js').Step[]} */
-const steps = sessions.flatMap(session => session.steps.slice(0, session.played.length))
+const steps = played.map(({ step }) => step)
 const prose = tokens(steps.flatMap(({ reasoning, text }) => [reasoning ?? '', text ?? '']))
 const calls = steps.flatMap(step => step.calls ?? []).map(call => call.arguments)
 const written = prose + tokens(calls.map(value => (typeof value === 'string' ? value : JSON.stringify(value))))
@@ -52,7 +55,7 @@ const delays = stalls.flatMap(({ nudges, onset, repeats = [onset, Infinity] }) =
 })
 const stopped = (/** @type {typeof sessions} */ some) => some.filter(({ stopped }) => stopped !== undefined).length
 table('Stalls', [
-  ['Sessions', 'Count', 'Nudged', 'At which step of the stall, median', 'At the latest', 'Stopped'],
+  ['Sessions', 'Count', 'Nudged', 'At which step of the stall, median', 'At the latest', 'Stopped as stalled'],
   ['That stall', stalls.length, delays.length, median(delays) ?? '', Math.max(0, ...delays), stopped(stalls)],
   ['Others', others.length, others.filter(({ nudges }) => nudges.length > 0).length, '', '', stopped(others)],
 ])
@@ -67,4 +70,11 @@ for (const { id, label, nudges, stopped } of sessions) {
 function tokens(texts) {
   const all = texts.join('')
   return 0.3 * ([...all].length + (all.match(/\p{Script=Han}/gu)?.length ?? 0))
+}
+
+/** @param {{ prompt?: string, steps: import('./replay.js').Step[] }} session */
+function turnsOf({ prompt, steps: [first, ...rest] }) {
+  const steps = [{ user: prompt, ...first }, ...rest]
+  const starts = [...steps.keys()].filter(at => at === 0 || steps[at].user)
+  return starts.map((start, turn) => ({ start, steps: steps.slice(start, starts[turn + 1]) }))
 }

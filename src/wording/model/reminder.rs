@@ -32,8 +32,8 @@ pub fn reminder(language: Language, tag: &str, rule: Rule, reminder: &Reminder) 
         say!(language, "请写出目前的结论", "asked for a visible conclusion"),
         say!(
             language,
-            "{tag} {why}请在正文里用一两句话写出目前的结论（“还不确定，因为……”也可以）。如果还有事要做，在同一条回复里接着调用工具：只写文字会结束本轮。",
-            "{tag} {why} State your present conclusion in one or two visible sentences (\"not sure yet, because…\" will do). If work remains, make the next tool call in the same reply: text alone ends the turn."
+            "{tag} {why}请用一两句话写出来（“还不确定”也可以），并在同一条回复里接着调用工具：只写文字会结束本轮。",
+            "{tag} {why} State it briefly (\"not sure yet\" will do), in the same reply as your next tool call: text alone ends the turn."
         ),
     )
 }
