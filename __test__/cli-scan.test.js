@@ -80,7 +80,7 @@ test('the report of a thousand cuts fits a screen, and --list and --json have th
     /Cuts +1,024, of which 1,024 were followed by progress\n/,
     /by shape +short phrases repeated over and over 704; [^]*others 128\n/,
     /by model +model-main 768; [^]*others 250\n/,
-    /cured by +a notice 0 of 512; asking again 512 of 512\n/,
+    /by remedy +a notice 512 \(progress 0\); asking again 512 \(progress 512\)\n/,
     /Injected +about 16,896 tokens/,
     new RegExp(`Uncut loops +1, which wasted about ${records[0].wastedTokens} tokens`),
     /earlier +cut 720, uncut 1\n +2026-09-16 +#{40} cut 48, uncut 0\n[^]*2026-09-22 +#{14} cut 16,/,
@@ -92,8 +92,8 @@ test('the report of a thousand cuts fits a screen, and --list and --json have th
   assert.equal(scan(['--list']).stdout.match(/^Cut by the plugin/gm).length, 1024)
   assert.equal(records.length, 1025)
   assert.partialDeepStrictEqual(records.slice(1, 3), [
-    { model: 'model-0', remedy: 'notice', recovered: true, cured: false },
-    { model: 'model-0', remedy: 'retry', recovered: true, cured: true },
+    { model: 'model-0', remedy: 'notice', recovered: true, recoveredAtOnce: false },
+    { model: 'model-0', remedy: 'retry', recovered: true, recoveredAtOnce: true },
   ])
 })
 
@@ -121,7 +121,7 @@ test('--since leaves out all that came before, by local days', t => {
 
 test('the stops and the remedy of version 0.1.0 are known', () => {
   const { stdout } = cli(['scan', join(root, '__test__', 'fixtures', 'format-1')])
-  assert.match(stdout, /Cuts +15, of which 3 [^]*a notice 3 of 12\n +Stops +3 /)
+  assert.match(stdout, /Cuts +15, of which 3 [^]*a notice 12 \(progress 3\)\n +Stops +3 /)
 })
 
 test('a loop in calls is found, and check finds it again in the export', t => {
@@ -300,7 +300,7 @@ for (const version of versions) {
       { kind: 'no-conclusion-streak', step: 3, steps: 8 },
       { kind: 'cut', step: 3, channel: 'text', recovered: false },
       { kind: 'cut', step: 4, shape: 'chant', recovered: false },
-      { kind: 'cut', step: 1, shape: 'chant', keptChars: CUT.keep, remedy: 'notice', cured: true },
+      { kind: 'cut', step: 1, shape: 'chant', keptChars: CUT.keep, remedy: 'notice', recoveredAtOnce: true },
     ])
 
     assert.match(

@@ -34,7 +34,7 @@ const RELAY = 'child_process.execFileSync(process.execPath, process.argv.slice(1
 const scan = file => [join(root, 'js', 'cli.js'), 'scan', '--json', file]
 
 if (zlib.zstdCompressSync) measure()
-else run(toolchain().node, [join(root, 'benchmark', 'cli.js')], { stdio: 'inherit' })
+else run(toolchain().node, [join(root, 'benchmark', 'scan.js')], { stdio: 'inherit' })
 
 function measure() {
   const folder = mkdtempSync(join(tmpdir(), 'cot-guard-'))

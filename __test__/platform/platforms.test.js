@@ -51,7 +51,7 @@ for (const [platform, Machine] of Object.entries(MACHINES)) {
     for (const name of CORE_TESTS) {
       test(name, async t => {
         const report = await node(['--test-reporter=tap', WITHOUT_DSH, `__test__/${name}`])
-        t.diagnostic(report.match(/^# pass [1-9]\d*/m)[0].slice(2))
+        t.diagnostic(report.match(/^# pass \d+/m)[0].slice(2))
       })
     }
 

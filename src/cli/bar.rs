@@ -1,4 +1,4 @@
-//! A block as a bar: the healthy part, from the onset to the cut, and what a cut saves.
+//! A block as a bar: the healthy part, from the onset to the cut, and the rest.
 
 use super::terminal::{DIM, GREEN, RED, grouped, paint};
 use crate::replay::Excess;
@@ -46,15 +46,11 @@ fn offsets(language: Language, excess: &Excess) -> String {
 fn saving(language: Language, excess: &Excess) -> String {
     let (chars, tokens) = (grouped(excess.saved_chars()), grouped(excess.saved_tokens));
     match excess.saved_chars() {
-        0 => say!(
-            language,
-            "到末尾才能判定：不省字符，但本轮会继续",
-            "Judged at its end: saves no characters, but the turn goes on"
-        ),
+        0 => say!(language, "到末尾才能判定", "Judged only at its end"),
         _ => say!(
             language,
-            "可省下 {chars} 个字符，约 {tokens} 个 token",
-            "Would save {chars} characters, about {tokens} tokens"
+            "截断处之后还有 {chars} 个字符，约 {tokens} 个 token",
+            "Runs on for {chars} characters past the cut, about {tokens} tokens"
         ),
     }
 }
@@ -63,8 +59,8 @@ pub fn legend(language: Language) -> String {
     let [healthy, looping, saved] = PARTS.map(|(style, cell)| paint(style, cell));
     say!(
         language,
-        "{healthy} 正常部分   {looping} 从循环起点到截断   | 截断处   {saved} 可省下的部分",
-        "{healthy} healthy   {looping} from the onset to the cut   | the cut   {saved} saved"
+        "{healthy} 正常部分   {looping} 从循环起点到截断   | 截断处   {saved} 截断之后",
+        "{healthy} healthy   {looping} from the onset to the cut   | the cut   {saved} past the cut"
     )
 }
 

@@ -132,8 +132,8 @@ pub fn line(language: Language, diagnosis: &Diagnosis) -> String {
         ),
         UnknownProvider { provider, ceiling } => say!(
             language,
-            "无法从配置得知 {provider} 的 maxTokens；它应高于 {ceiling}，回答和工具参数只受它限制",
-            "The files do not tell maxTokens of {provider}; it should be above {ceiling}, and it alone bounds answers and tool arguments"
+            "无法从配置得知 {provider} 的 maxTokens；它应高于 {ceiling}",
+            "The files do not tell maxTokens of {provider}; it should be above {ceiling}"
         ),
         Alone => say!(language, "没有安装其他循环防护插件", "No other loop guard is installed"),
         Neighbours(migration) => {

@@ -29,7 +29,7 @@ pub fn as_json(path: &Path, session: &Replayed, finding: &Finding) -> Value {
         Kind::Cut(cut) => json!({
             "kind": "cut", "shape": cut.cause, "channel": cut.channel,
             "readChars": cut.read, "keptChars": cut.kept, "remedy": cut.remedy,
-            "recovered": cut.progress != Progress::None, "cured": cut.progress == Progress::Next,
+            "recovered": cut.progress != Progress::None, "recoveredAtOnce": cut.progress == Progress::Next,
             "excerpt": cut.excerpt,
         }),
         Kind::RefusedSummary(cause) => json!({"kind": "refused-summary", "shape": cause}),

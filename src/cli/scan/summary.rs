@@ -75,13 +75,13 @@ fn done(language: Language, totals: &Totals) -> Vec<Row> {
     let remedies = totals.remedies.iter().map(|(&remedy, tries)| {
         let (remedy, all) = (words::remedy(language, remedy), grouped(tries.all));
         let worked = grouped(tries.with_progress);
-        say!(language, "{remedy} {worked}/{all}", "{remedy} {worked} of {all}")
+        say!(language, "{remedy} {all}（有进展 {worked}）", "{remedy} {all} (progress {worked})")
     });
     vec![
         (say!(language, "已截断", "Cuts"), [cuts].into_iter().chain(summaries).collect()),
         (say!(language, "  按形态", "  by shape"), most_common(language, shapes)),
         (say!(language, "  按模型", "  by model"), most_common(language, models)),
-        (say!(language, "  见效办法", "  cured by"), remedies.collect()),
+        (say!(language, "  按办法", "  by remedy"), remedies.collect()),
         (say!(language, "已停止", "Stops"), vec![or_none(language, totals.stops, stops)]),
         (
             say!(language, "已注入", "Injected"),
