@@ -71,8 +71,8 @@ pub fn input(language: Language, path: &str, fault: &Fault) -> String {
         ),
         Fault::NotLines => say!(
             language,
-            "这是 JSON 数组或多行 JSON；JSONL 应每行一个对象",
-            "this is a JSON array or multi-line JSON; JSONL has one object on each line"
+            "这个 JSON 数组或多行 JSON 无效、过大，或没有带 \"text\" 的记录；请改为每行一个对象",
+            "this JSON array or multi-line JSON is invalid, too large, or has no record with a \"text\"; write one object on each line"
         ),
         Fault::IsALog => say!(
             language,

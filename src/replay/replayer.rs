@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicU64;
 
 use tokio::runtime::Handle;
 
-use super::attempt::{Attempt, Blocks, Position};
+use super::attempt::{Attempt, Blocks};
 use super::finding::{Excess, Finding, Kind, Progress, RealCut, excerpt, tokens};
 use super::input::Fault;
 use super::log::{self, Activity};

@@ -139,7 +139,7 @@ pub enum Reason {
     LeavesSubagents,
     CutsHealthyWork,
     CutsElsewhere,
-    Invalid(Problem),
+    Invalid(Box<Problem>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

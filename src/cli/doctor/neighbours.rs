@@ -108,7 +108,7 @@ fn counterpart(old: &OldPlugin, key: &str, value: &Value) -> Result<Value, Reaso
         _ => return Err(Reason::NoEquivalent),
     };
     match Settings::read(&ours).1.pop() {
-        Some(problem) if !yaml::is_computed(value) => Err(Reason::Invalid(problem)),
+        Some(problem) if !yaml::is_computed(value) => Err(Reason::Invalid(problem.into())),
         _ => Ok(ours),
     }
 }

@@ -212,7 +212,7 @@ fn misplaced(language: Language, mistake: &Mistake) -> (String, String) {
             ),
             say!(
                 language,
-                "于“- id: cot-guard”之下写 config:，设置缩进写在 config: 之下",
+                "把设置缩进写在“- id: cot-guard”的 config: 之下",
                 "write config: under \"- id: cot-guard\", and indent the settings under config:"
             ),
         ),
@@ -365,8 +365,8 @@ fn moving(language: Language, migration: &Migration, plugin: &str) -> Vec<String
             )),
             Removal::Disable { id, bundle } => steps.push(say!(
                 language,
-                "{id} 由 {bundle} 带入，请在 cordis.patch.yml 中加一行来停用它：- {{ id: {id:?}, disabled: true }}",
-                "{id} comes with {bundle}, so turn it off with this line in cordis.patch.yml: - {{ id: {id:?}, disabled: true }}"
+                "{id} 由 {bundle} 带入，请在 cordis.patch.yml 中加一行来停用它（如有 [] 则删掉）：- {{ id: {id:?}, disabled: true }}",
+                "{id} comes with {bundle}, so turn it off with this line in cordis.patch.yml, in place of any []: - {{ id: {id:?}, disabled: true }}"
             )),
         }
     }
@@ -375,8 +375,8 @@ fn moving(language: Language, migration: &Migration, plugin: &str) -> Vec<String
     }
     steps.push(say!(
         language,
-        "从 cordis.patch.yml 中删除其设置。有条目时文件里不能有 [] 这一行；没有条目时必须有。",
-        "Delete its settings from cordis.patch.yml. That file has a line [] if it has no entry, and only then."
+        "从 cordis.patch.yml 中删除旧插件的设置。如果文件里不再有条目，就写一行 []。",
+        "Delete the old settings from cordis.patch.yml. If no entry is left there, write a line []."
     ));
     if !migration.config.is_empty() {
         let file = migration.file.display();
@@ -417,16 +417,18 @@ fn left_out(language: Language, migration: &Migration) -> Vec<String> {
                 "这里的同名设置截断的是推翻结论，而不是“接下来我要”",
                 "ours of that name cuts at turning back on a conclusion, not at \"next I will\""
             ),
-            Reason::Invalid(Problem::BadValue { key, expected, .. }) => {
-                let expected = settings::values(language, expected);
-                say!(language, "这里的 {key} 应为{expected}", "our {key} must be {expected}")
-            }
-            Reason::Invalid(problem) => settings::problem(language, problem),
+            Reason::Invalid(problem) => match &**problem {
+                Problem::BadValue { key, expected, .. } => {
+                    let expected = settings::values(language, expected);
+                    say!(language, "这里的 {key} 应为{expected}", "our {key} must be {expected}")
+                }
+                problem => settings::problem(language, problem),
+            },
         };
         lines.push(say!(
             language,
             "未迁移 {key}: {value}，{why}。",
-            "Left out {key}: {value}, as {why}."
+            "Left out {key}: {value} ({why})."
         ));
     }
     if !foreign.is_empty() {
