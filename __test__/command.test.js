@@ -32,7 +32,7 @@ test('a restart or a branch keeps the cuts, the language and the switch', async 
   await (await user.ask()).command('/cot-guard off')
   const branch = await create({}, user.agent.session.events)
   assert.match(await branch.command('/cot-guard'), /^防护已停用，本会话已截断 1 次/)
-  assert.match(await branch.command('/cot-guard last'), /已截断思考[^]*执行。↵/)
+  assert.match(await branch.command('/cot-guard last'), /已截断思考[^]*enableRepeat/)
   await branch.ask()
   assert.ok(requests[2].complete)
 })

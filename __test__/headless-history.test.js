@@ -92,7 +92,7 @@ for (const version of versions) {
     })
 
     test('a summary that loops is never committed, and /compact gets a fresh try each time', async () => {
-      const summaries = [...Array(3).fill({ text: `## Primary Request\n${chant(400)}` }), SUMMARY]
+      const summaries = [...Array.from({ length: 3 }, () => ({ text: `## Primary Request\n${chant(400)}` })), SUMMARY]
       const script = request => (isSummary(request) ? summaries.shift() : { text: prose(3000) })
       const { answers, history } = await dsh.converse([TASK, '还有呢？', ...Array(4).fill('/compact')], script)
       assert.deepEqual(
@@ -100,6 +100,16 @@ for (const version of versions) {
         [false, false, false, true],
       )
       assert.doesNotMatch(JSON.stringify(history), /执行。/)
+    })
+
+    test('after an overflow the findings are handed over with the retry', async () => {
+      const look = n => ({
+        reasoning: n ? prose(3000) : THOUGHT,
+        calls: [{ name: 'glob', arguments: { pattern: `*.${n}` } }],
+      })
+      const overflow = { status: 400, error: "This model's maximum context length is exceeded" }
+      const { requests } = await dsh.turn(TASK, [look(0), look(1), look(2), overflow, SUMMARY, DONE])
+      assert.match(requests[5].messages.at(-1).text, /<earlier-notes>[^]*没有加锁/)
     })
 
     test('compactOnRelapse compacts a large context once, and else the stop suggests /compact', async () => {

@@ -63,7 +63,8 @@ for (const version of versions) {
         requests.slice(2).map(({ body }) => body.reasoning_effort ?? body.output_config.effort),
         ['high', 'low'],
       )
-      assert.match(JSON.stringify(requests[0].body), /让用户看到进展/)
+      const { system = requests[0].messages[0].text } = requests[0].body
+      assert.match(system[0].text ?? system, /让用户看到进展.*\s*$/)
       assert.deepEqual(readFileSync(logPath, 'utf8').match(/(?<="kind":")[^"]+/g), [
         'loaded',
         'anchors',

@@ -92,7 +92,7 @@ interface Events {
   'agent/inbox/claimed'(event: { agent: Agent; message: Message; turn: number }): void
   'agent/pre-step'(event: Position & { messages: Message[] }, next: () => Promise<PreStep>): Promise<PreStep>
   'agent/request'(event: Position, next: () => Promise<Route>): Promise<Route>
-  'agent/request-error'(event: Position & { failure: { code: string } }, next: () => Promise<unknown>): Promise<unknown>
+  'agent/request-error'(event: Position & { failure: { code: string } }, next: () => Promise<{ kind: string } | undefined>): Promise<{ kind: string } | undefined>
   'llm/adapters-updated'(): void
   'agent/turn-stopping'(event: Position): Promise<void>
   'agent/status'(event: { agent: Agent; status: string }): void

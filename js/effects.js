@@ -24,18 +24,18 @@ export const rows = new Map()
  */
 export async function drive(scene, input, decision = {}) {
   const outputs = scene.machine.handle(input)
-  const { stream } = scene.machine
-  stream?.apply(outputs)
-  await perform(scene, stream ? outputs.filter(({ type }) => type !== 'print') : outputs, decision)
+  scene.machine.stream?.apply(outputs)
+  await perform(scene, outputs, decision)
   return decision
 }
 
 /**
+ * Does those of `outputs` that are not about a stream.
  * @param {Scene} scene
  * @param {readonly Output[]} outputs
  * @param {Decision} decision
  */
-async function perform(scene, outputs, decision = {}) {
+export async function perform(scene, outputs, decision = {}) {
   for (const output of outputs) {
     // An action that fails must not cost the resume that follows it.
     try {

@@ -1,6 +1,6 @@
 // A session's log and history, as the core reads them, and the one way in which we change them.
 
-import { NAME, authorOf, eventsOf, noticeMessage, replaceOp, sourceOf, textOf } from './host.js'
+import { NAME, eventsOf, noticeMessage, replaceOp, sourceOf, textOf } from './host.js'
 
 /** @import { Agent, LogEvent } from './dsh.js' */
 /** @import { Node, Notice, Past } from './protocol.js' */
@@ -22,8 +22,7 @@ export function pastOf(agent) {
       if (type === 'turn/end' && data.reason.error) return { failure: { message: data.reason.error.message } }
       if (type !== 'user/message') return []
       if (sourceOf(data) === NAME) return { notice: { summary: data.source.summary ?? '' } }
-      const author = authorOf(data)
-      return author ? { message: { author, text: textOf(data.content) } } : []
+      return { message: { author: sourceOf(data), text: textOf(data.content) } }
     },
   )
 }
@@ -39,7 +38,7 @@ export function nodesOf(agent, after) {
   return agent.session.surface.nodes.map(seq => {
     const { type, data } = events[seq]
     const message = data.message ?? data
-    const node = { seq, size: JSON.stringify(message.content).length }
+    const node = { seq, size: JSON.stringify(message.content ?? '').length }
     if (type === 'assistant/message') {
       /** @type {import('./dsh.js').Content[]} */
       const content = seq > after ? message.content : []
@@ -52,7 +51,8 @@ export function nodesOf(agent, after) {
       const { toolCallId, isError } = message.toolCallId ? message : message.content[0]
       return { ...node, role: 'result', callId: toolCallId, isError: Boolean(isError) }
     }
-    if (type === 'user/message' && authorOf(message)) return { ...node, role: 'prompt', text: textOf(message.content) }
+    if (type === 'user/message')
+      return { ...node, role: 'message', author: sourceOf(message), text: textOf(message.content) }
     return { ...node, role: type === 'system/message' ? 'system' : 'other' }
   })
 }

@@ -3,7 +3,7 @@
 import { fileURLToPath } from 'node:url'
 
 /** @import { Agent, Content, Context, LogEvent, Message, Route, Services } from './dsh.js' */
-/** @import { Author, Notice } from './protocol.js' */
+/** @import { Notice } from './protocol.js' */
 
 export const NAME = 'cot-guard'
 /** The code of the errors with which we end a request. */
@@ -37,15 +37,8 @@ export function sourceOf({ source }) {
   return source.plugin ?? source.kind.replace(/^plugin:/, '')
 }
 
-/**
- * @param {Message} message
- * @returns {Author | undefined} None for a message that sets no task.
- */
-export function authorOf(message) {
-  const source = sourceOf(message)
-  if (source === 'user') return source
-  return ['goal', 'schedule', 'coordinator', 'agent-message'].includes(source) ? 'task' : undefined
-}
+/** @param {Message} message */
+export const isUsers = message => sourceOf(message) === 'user'
 
 /** @param {Content[]} content */
 export function textOf(content, type = 'text') {
@@ -132,7 +125,7 @@ function wake(agent) {
  */
 export function startQueued(agent) {
   const { nextTurn, nextStep } = agent.inbox
-  if (agent.status === 'idle' && (nextTurn.length > 0 || nextStep.some(authorOf))) wake(agent)
+  if (agent.status === 'idle' && (nextTurn.length > 0 || nextStep.some(isUsers))) wake(agent)
 }
 
 /**

@@ -1,7 +1,7 @@
 // DSH's hooks as the core's inputs, and its decisions as their results.
 
 import { reportFault } from './console.js'
-import { drive } from './effects.js'
+import { drive, perform } from './effects.js'
 import * as host from './host.js'
 import { machineOf } from './machine.js'
 import { GuardedStream, endsStream } from './stream.js'
@@ -49,12 +49,12 @@ export function listen(ctx, plugin, warn) {
 
   ctx.on('llm/stream', (options, next) => {
     const { provider, purpose, sessionId } = options
-    let machine
+    let agent, machine
     /** @type {readonly import('./protocol.js').Output[] | undefined} */
     let outputs
     try {
       const summary = purpose === 'compaction'
-      const agent = sessionId && (summary || !purpose) ? services.agents.get(sessionId) : undefined
+      agent = sessionId && (summary || !purpose) ? services.agents.get(sessionId) : undefined
       machine = agent && machineOf(services, plugin, agent)
       const adapter = adapters.get(provider) ?? host.adapterOf(ctx, provider)
       adapters.set(provider, adapter)
@@ -62,8 +62,13 @@ export function listen(ctx, plugin, warn) {
     } catch (error) {
       reportFault(error)
     }
-    if (!machine || !outputs?.length) return next()
-    const stream = new GuardedStream(machine, outputs.some(endsStream) ? undefined : next()[Symbol.asyncIterator]())
+    if (!agent || !machine || !outputs?.length) return next()
+    const scene = { ctx, agent, machine, signal: NEVER }
+    const stream = new GuardedStream(
+      machine,
+      others => void perform(scene, others),
+      outputs.some(endsStream) ? undefined : next()[Symbol.asyncIterator](),
+    )
     stream.apply(outputs)
     return stream
   })
@@ -71,9 +76,9 @@ export function listen(ctx, plugin, warn) {
   ctx.on('agent/inbox/claimed', ({ agent, message, turn }) => {
     void safely({ agent }, ({ machine }) => {
       machine.handle({ turn: { number: turn } })
-      const author = host.authorOf(message)
-      if (author) machine.handle({ message: { author, text: host.textOf(message.content) } })
-      if (author) warn()
+      const author = host.sourceOf(message)
+      if (author !== host.NAME) machine.handle({ message: { author, text: host.textOf(message.content) } })
+      warn()
     })
   })
 
@@ -96,7 +101,7 @@ export function listen(ctx, plugin, warn) {
     const amended = await safely(event, async scene => {
       scene.machine.handle({ turn: { number: event.turn } })
       // A notice that outlived its turn, or that the user has spoken over, is no longer true.
-      const isStale = event.step === 1 || decision.messages.some(message => host.authorOf(message) === 'user')
+      const isStale = event.step === 1 || decision.messages.some(host.isUsers)
       const messages = decision.messages.filter(message => !isStale || host.sourceOf(message) !== host.NAME)
       const { notice } = await boundary(scene, 'nextStep', messages)
       return { ...decision, messages: notice ? [...messages, notice] : messages }
@@ -121,13 +126,14 @@ export function listen(ctx, plugin, warn) {
         return drive(scene, { requestFailed: { contextFull } })
       })
       if (decision?.failure) return undefined
-      if (!decision?.retry && event.failure.code !== host.FAILURE_CODE) return next()
+      const action = decision?.retry || event.failure.code === host.FAILURE_CODE ? { kind: 'retry' } : await next()
+      if (action?.kind !== 'retry') return action
       await safely(event, async scene => {
         const { notice } = await boundary(scene, 'retry')
         // A retry sees no steer.
         if (notice) event.agent.session.append('user/message', notice, { surfaceOp: 'append' })
       })
-      return { kind: 'retry' }
+      return action
     },
     FIRST,
   )

@@ -3,7 +3,6 @@
 import type { Route } from './dsh.js'
 
 export type Place = 'nextStep' | 'stopping' | 'retry'
-export type Author = 'user' | 'task'
 
 export interface Notice {
   text: string
@@ -21,7 +20,7 @@ export interface RefineRequest {
 }
 
 export type Past =
-  | { message: { author: Author; text: string } }
+  | { message: { author: string; text: string } }
   | { command: { input: string; answer: string } }
   | { notice: { summary: string } }
   | { route: Route }
@@ -29,7 +28,7 @@ export type Past =
 
 export type Node = { seq: number; size: number } & (
   | { role: 'system' | 'other' }
-  | { role: 'prompt'; text: string }
+  | { role: 'message'; author: string; text: string }
   | { role: 'reply'; reasoning: string; text: string; calls: object[]; unfinished: boolean }
   | { role: 'result'; callId?: string; isError: boolean }
 )
@@ -37,7 +36,7 @@ export type Node = { seq: number; size: number } & (
 export type Input =
   | { restore: { past: Past[] } }
   | { turn: { number: number } }
-  | { message: { author: Author; text: string } }
+  | { message: { author: string; text: string } }
   | { command: { input: string; warnings: string[] } }
   | { stepEnded: { place: Place } }
   | { boundary: { place: Place; nowMs: number; busy: boolean; hostReminds: boolean } }

@@ -1,6 +1,6 @@
 // Wraps one model stream: its chunks become the core's inputs, and the core's outputs its end.
 
-import { print, reportFault } from './console.js'
+import { reportFault } from './console.js'
 import { FAILURE_CODE, nowMs } from './host.js'
 
 /** @import { Chunk } from './dsh.js' */
@@ -22,6 +22,7 @@ const DELTA_KINDS = { 'reasoning-delta': 'reasoning', 'text-delta': 'text', 'too
  */
 export class GuardedStream {
   #machine
+  #perform
   #upstream
 
   /** The type and index of the last delta. Others like it only add to `#gathered`. */
@@ -47,9 +48,11 @@ export class GuardedStream {
 
   /**
    * @param {Machine} machine
+   * @param {(outputs: readonly Output[]) => void} perform Does the outputs that are not about the stream.
    * @param {AsyncIterator<Chunk>} [upstream] None for a reply that is all ours.
    */
-  constructor(machine, upstream) {
+  constructor(machine, perform, upstream) {
+    this.#perform = perform
     this.#machine = machine
     this.#upstream = upstream
     machine.stream = this
@@ -90,7 +93,6 @@ export class GuardedStream {
       if (output.type === 'hold') holds = true
       else if (output.type === 'close') this.#close(output.index, output.kind, output.text)
       else if (output.type === 'unsign') this.#unsigned = true
-      else if (output.type === 'print') print(output.line)
       else if (output.type === 'add') this.#add(output.index, output.text)
       else if (output.type === 'finish') this.#end({ kind: 'stop' })
       else if (output.type === 'discard')
@@ -127,7 +129,7 @@ export class GuardedStream {
         this.#gathered = ''
         const outputs = this.#machine.push(gathered)
         if (outputs.length === 0) return resolve?.(result)
-        this.apply(outputs, chunk)
+        this.#answer(outputs, chunk)
       } else if (this.#machine.stream !== this) {
         return resolve?.(result)
       } else {
@@ -156,7 +158,7 @@ export class GuardedStream {
    */
   #translate(chunk) {
     const machine = this.#machine
-    if (this.#gathered) this.apply(machine.push(this.#gathered))
+    if (this.#gathered) this.#answer(machine.push(this.#gathered))
     this.#gathered = this.#type = ''
     if (this.#ended) return
     const { type, index = 0, block, usage } = chunk ?? { type: 'finish' }
@@ -175,7 +177,7 @@ export class GuardedStream {
     } else if (type === 'block-end' && block) {
       // An adapter that does not stream gives the whole block here.
       const whole = { index, kind: block.type, text: block.text ?? block.arguments ?? '', tool: block.name }
-      if (!this.#streamed.has(index)) this.apply(machine.handle({ delta: whole }))
+      if (!this.#streamed.has(index)) this.#answer(machine.handle({ delta: whole }))
       if (this.#ended) return
       outputs = machine.handle({ blockEnd: { index } })
     } else if (type === 'usage' && usage) {
@@ -187,7 +189,16 @@ export class GuardedStream {
       outputs = machine.handle({ finish: { ending, signed: chunk?.replayState !== undefined, nowMs: nowMs() } })
       machine.stream = undefined
     }
+    this.#answer(outputs, chunk)
+  }
+
+  /**
+   * @param {readonly Output[]} outputs
+   * @param {Chunk} [chunk]
+   */
+  #answer(outputs, chunk) {
     this.apply(outputs, chunk)
+    if (outputs.length > 0) this.#perform(outputs)
   }
 
   /** @returns {IteratorResult<Chunk>} */

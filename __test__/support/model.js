@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 
 /**
  * Starts the model. `script` is a list of replies, or a function of the request and its number.
- * A reply is `{ reasoning?, text?, calls?: [{ name, arguments }], maxTokens?, pauseMs? }`, or `{ status }` to fail.
+ * A reply is `{ reasoning?, text?, calls?: [{ name, arguments }], maxTokens?, pauseMs? }`, or `{ status, error }` to fail.
  * Each request is recorded as `{ body, messages: [{ role, text, reasoning }], sent, aborted }`, where
  * `aborted` says that DSH hung up before the reply's last words. Only title requests go unrecorded.
  */
@@ -21,7 +21,8 @@ export async function startModel(script) {
       reply =
         typeof script === 'function' ? script(request, number) : (script[number] ?? { text: 'The script has ended.' })
     }
-    if (reply.status) return void response.writeHead(reply.status).end('{"error":{"message":"No such model"}}')
+    if (reply.status)
+      return void response.writeHead(reply.status).end(JSON.stringify({ error: { message: reply.error } }))
     response.writeHead(200, { 'content-type': 'text/event-stream' })
     const protocol = incoming.url.includes('/messages') ? messagesEvents : chatEvents
     const events = [...protocol(reply, requests.length)]

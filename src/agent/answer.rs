@@ -1,12 +1,10 @@
 //! Whether a reply to our own message is an answer. The user's own exchanges are never judged.
 
 use std::collections::HashSet;
-use std::sync::LazyLock;
-
-use regex::Regex;
 
 use crate::config::Settings;
 use crate::event::MARK;
+use crate::pattern::patterns;
 use crate::progress::fingerprint;
 use crate::text::{head, is_han, tail};
 
@@ -17,47 +15,34 @@ const LEAST_ECHO_PAIRS: usize = 4;
 /// Characters past which a reply is neither a filler nor an echo, and at each end of a prompt that
 /// can say what the answer should be.
 const SHORT_CHARS: usize = 600;
+/// Room for "respond with only the word".
+const DICTATION_CHARS: usize = 32;
 
-fn pattern(source: &str) -> Regex {
-    Regex::new(&source.split_whitespace().collect::<String>()).expect("valid")
+patterns! {
+    /// Nothing but assent, apology and resolve, in a text without its spaces and marks.
+    FILLER = r"^(?:好|行|嗯|哦|噢|啊|的|吧|那|就|先|来|去|写|做|干|改|我|这|们|马上|现在|立即|立刻|直接|开始|继续|执行
+        |动手|输出|调用|发出|行动|工具|一下|稍等|请稍候|收到|明白了|明白|了解|知道了|懂了|抱歉|对不起|不好意思|你说得对
+        |ok|okay|alright|right|sure|well|so|now|then|hmm+|um+|go|going|ahead|on|lets|letme|ill|iwill|doit|doingit
+        |willdo|onit|gotit|understood|noted|acknowledged|sorry|imsorry|iapologize|myapologies|youreright
+        |proceed|proceeding|continue|continuing|execute|executing|write|writing|run|running|start|starting
+        |onemoment|hereitis|heregoes)*$";
+    /// Those of its words that can also be the answer to a question such as "Which language?"
+    PLAIN_WORD = r"^(?:go|on|now|right|run|running|start|write|continue|execute|写|我|现在|马上|开始|继续|执行|输出|工具|行)$";
+    /// A question that one word can answer.
+    CHOICE = r"\b(?:which|what|when|who|whether|or|status)\b|哪|(?:是|用|叫)什么|什么时候|何时|谁|还是";
+    /// What comes before the very words that a prompt asks to have said.
+    DICTATION = r"(?:reply|respond|answer|say|output|print|回复|回答|答复|输出|说)(?:with|only|just|exactly|theword|我|一个|一句|一声)*$";
+    /// A first-person statement of what comes next.
+    INTENT = r"\bi(?:'ll|\s(?:will|shall)|(?:'m|\sam)\s(?:now\s)?(?:going|about)\sto|\s(?:now|still|first)\sneed\sto)\b
+        |\b(?:let\sme|let's|we(?:'ll|\swill)\snow|(?:next|now|then),?\si(?:\sneed|'m|\sam)|my\snext\sstep|next\sstep\sis)\b
+        |\bnext(?:\sstep)?:|^(?:now|next),?\s[a-z]+ing\s|^(?:proceeding|moving\son)\s
+        |(?:接下来|下一步|下面|然后|随后|接着|现在|马上)(?:，|：|是)?
+            (?:我|就|先|将|要|去|来|开始|继续|准备|修|改|跑|运行|查|检查|读|写|执行|验证|测试|补)
+        |我(?:们)?(?:先|再|这就|马上|现在|接着|继续|将|会|要|来|去|准备|打算)|让我";
+    /// Words that leave the next move to the user, promise to do nothing, or report what is done.
+    NO_PLAN = r"\b(?:you|your|if|once|until|unless|wait|stop|leave|not|approval|confirmation|let\sme\sknow)\b
+        |你|您|如果|如需|若|需要的话|确认后|同意|批准|等待|不会|不再|停止|建议|即可|就行|已经?(?:通过|完成|修)|(?:了|通过|成功|正常)$";
 }
-
-/// A phrase of assent, apology or resolve, in lower case and without spaces or marks.
-static FILLER: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        "^(?:好|行|嗯|哦|噢|啊|的|吧|那|就|先|来|去|写|做|干|改|我|这|们|马上|现在|立即|立刻|直接|开始|继续|执行|动手|输出|调用|
-            发出|行动|工具|一下|稍等|请稍候|收到|明白了?|了解|知道了|懂了|抱歉|对不起|不好意思|你说得对|
-            ok|okay|alright|right|sure|well|so|now|then|hmm+|um+|go|going|ahead|on|lets|letme|ill|iwill|doit|doingit|
-            willdo|onit|gotit|understood|noted|acknowledged|sorry|imsorry|iapologize|myapologies|youreright|
-            proceed|proceeding|continue|continuing|execute|executing|write|writing|run|running|start|starting|
-            onemoment|hereitis|heregoes)*$",
-    )
-});
-/// A first-person statement of what comes next.
-static INTENT: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?:^|[^a-z])(?:i(?:'ll|’ll|\x20will|\x20shall|(?:'m|’m|\x20am)\x20(?:now\x20)?(?:going|about)\x20to|
-            \x20(?:now|still|first)\x20need\x20to)|let\x20me|let['’]s|we(?:'ll|’ll|\x20will)\x20now|
-            (?:next|now|then),?\x20i(?:\x20need|['’]m|\x20am)|my\x20next\x20step|next\x20step(?::|\x20is)|next:)(?:[^a-z]|$)|
-         ^(?:now|next),?\x20[a-z]+ing\x20|
-         (?:接下来|下一步|下面|然后|随后|接着|现在|马上)[，：是]?(?:我|就|先|将|会|要|去|来|开始|继续|准备|
-            修|改|跑|运行|查|检查|读|写|执行|验证|测试|补)|
-         (?:让我|我)(?:们)?(?:先|再|这就|马上|现在|接着|继续|将|会|要|来|去|准备|打算)|让我",
-    )
-});
-/// Words that leave the next move to the user, or that promise to do nothing.
-static LEFT_TO_USER: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?:^|[^a-z])(?:you|your|if|once|until|unless|wait|stop|leave|not|approval|confirmation)(?:[^a-z]|$)|
-         你|您|如果|如需|若|需要的话|确认后|同意|批准|等待|不会|不再|停止|建议",
-    )
-});
-/// What comes before the very words that a prompt asks to have said.
-static DICTATION: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        "(?:reply|respond|answer|say|output|print|回复|回答|答复|输出|说)(?:with|only|just|exactly|theword|我|一个|一句|一声)*$",
-    )
-});
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reading {
@@ -120,14 +105,16 @@ impl Exchange {
             || ours >= LEAST_ECHO_PAIRS && ours * 100 >= pairs.len() * ECHO_PERCENT
     }
 
-    /// "OK" is the answer to "Reply with OK", and "行" to "这样行吗？".
+    /// "OK" answers "Reply with OK", "行" answers "这样行吗？", and "Go" answers "Which language?".
     fn is_asked_for(&self, text: &str) -> bool {
         let (prompt, said) = (letters(&self.prompt), letters(text));
-        let dictated = |(at, _)| DICTATION.is_match(tail(&prompt[..at], 24));
+        let dictated =
+            |(at, _)| DICTATION.is_match(tail(&prompt[..at], DICTATION_CHARS).as_bytes());
         let is_yes = ["好", "行", "ok", "okay", "sure", "right"].contains(&said.as_str());
-        !said.is_empty()
-            && prompt.contains(&said)
-            && (is_yes && asks(&self.prompt) || prompt.match_indices(&said).any(dictated))
+        let is_choice =
+            PLAIN_WORD.is_match(said.as_bytes()) && CHOICE.is_match(self.prompt.as_bytes());
+        asks(&self.prompt) && (is_choice || is_yes && prompt.contains(&said))
+            || !said.is_empty() && prompt.match_indices(&said).any(dictated)
     }
 }
 
@@ -140,7 +127,7 @@ pub fn is_filler(text: &str, settings: &Settings) -> bool {
     head(text, SHORT_CHARS) == text
         && !asks(text)
         && !has_picture
-        && text.lines().all(|line| listed(line) || FILLER.is_match(&letters(line)))
+        && text.lines().all(|line| listed(line) || FILLER.is_match(letters(line).as_bytes()))
 }
 
 fn asks(text: &str) -> bool {
@@ -153,15 +140,11 @@ fn asks(text: &str) -> bool {
 }
 
 fn announces(text: &str) -> bool {
-    let end = tail(text, SHORT_CHARS).to_lowercase().replace(". ", "\n");
+    let end = tail(text, SHORT_CHARS).replace('’', "'").replace(". ", "\n");
     let mut sentences =
         end.split(['\n', '。', '！', '!']).filter(|it| it.contains(char::is_alphanumeric));
-    let last = sentences.next_back().unwrap_or_default().trim();
-    !asks(&end)
-        && !end.ends_with("```")
-        && INTENT.is_match(last)
-        && !LEFT_TO_USER.is_match(last)
-        && !last.contains("let me know")
+    let last = sentences.next_back().unwrap_or_default().trim().as_bytes();
+    !asks(&end) && !end.ends_with("```") && INTENT.is_match(last) && !NO_PLAN.is_match(last)
 }
 
 fn letters(text: &str) -> String {
@@ -210,6 +193,7 @@ mod tests {
                 "接下来我会删除旧表，可以吗？", "好，继续吗？", "Shall I go on? I'll then drop the table.",
                 "修好了。如果需要，我会再补一个测试。", "Fixed. Let me know what else is needed.", "I'll wait for your approval.",
                 "Let me explain. The lock was missing, and it is there now.", "现在库存不会再变成负数。", "接下来你可以重启服务。",
+                "改完了，现在测试全部通过。", "我先加了锁，再补了测试，都跑过了。",
             ]),
         ];
         for (expected, replies) in cases {
@@ -223,6 +207,7 @@ mod tests {
     fn a_filler_is_an_answer_if_the_prompt_asks_for_it() {
         assert_eq!(reading("Check the build and reply with \"OK\".", "OK"), Answer);
         assert_eq!(reading("这样写行不行？", "行。"), Answer);
+        assert_eq!(reading("Which language is it in?", "Go."), Answer);
         assert_eq!(reading("为什么会超卖？", "好。"), Empty);
     }
 

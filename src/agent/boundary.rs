@@ -69,7 +69,18 @@ impl Session {
         }
         // A tool that ends the turn has had the last word, unless another plugin adds a step.
         let ends_turn = |step: &Step| place == Place::Stopping && step.next == Next::Nothing;
-        let Some(step) = turn.step.take_if(|step| !ends_turn(step)) else { return };
+        let Some(step) = turn.step.take_if(|step| !ends_turn(step)) else {
+            // DSH also compacts when a request overflows, and then asks again with no step between.
+            if turn.reasoning_lost
+                && place == Place::Retry
+                && switch == Switch::On
+                && self.wants_anchors()
+            {
+                let notice = self.anchors("", true, None);
+                self.say(notice);
+            }
+            return;
+        };
         let refined = turn.refined.take();
 
         // A step that we cut is resumed even if the guard has been switched off since.
@@ -102,18 +113,24 @@ impl Session {
                 return;
             }
             if self.gives_anchors(&step, place) {
-                background.splice(..0, self.anchors(&step, refined.as_deref()));
+                background.splice(
+                    ..0,
+                    self.anchors(&step.reasoning, step.next != Next::Nothing, refined.as_deref()),
+                );
             }
         }
 
         let owed = matches!(step.next, Next::Resume(_));
         let notice = parts.into_iter().chain(background).reduce(Notice::then);
-        if let Some(notice) = notice.filter(|_| owed || switch == Switch::On) {
-            let exchange = &mut self.course().exchange;
-            exchange.we_said(&notice.text);
-            if step.next == Next::AskToGoOn {
-                exchange.let_next_reply_stand();
-            }
+        self.say(notice.filter(|_| owed || switch == Switch::On));
+        if step.next == Next::AskToGoOn {
+            self.course().exchange.let_next_reply_stand();
+        }
+    }
+
+    fn say(&mut self, notice: Option<Notice>) {
+        if let Some(notice) = notice {
+            self.course().exchange.we_said(&notice.text);
             self.outputs.push(Output::Say(notice));
         }
     }
@@ -170,23 +187,25 @@ impl Session {
             }
             _ => step.calls > 0 && place != Place::Stopping,
         };
-        goes_on && self.settings.enable_tool_inject && self.settings.max_anchors > 0
+        goes_on && self.wants_anchors()
+    }
+
+    fn wants_anchors(&self) -> bool {
+        self.settings.enable_tool_inject && self.settings.max_anchors > 0
     }
 
     /// `refined` is a model's list of the step's findings.
-    fn anchors(&mut self, step: &Step, refined: Option<&str>) -> Option<Notice> {
+    fn anchors(&mut self, reasoning: &str, was_cut: bool, refined: Option<&str>) -> Option<Notice> {
         let (turn, settings) = (self.turn.get_or_insert_default(), &self.settings);
-        let lost = std::mem::take(&mut turn.reasoning_lost) || step.next != Next::Nothing;
+        let lost = std::mem::take(&mut turn.reasoning_lost) || was_cut;
         let written = refined.and_then(|answer| match model::says_none(answer) {
             true => Some(Vec::new()),
             false => Some(turn.pool.take_written(answer, settings)).filter(|all| !all.is_empty()),
         });
         let anchors = match (written, lost) {
             (Some(_), true) => turn.pool.recall("", settings),
-            (None, true) => turn.pool.recall(&step.reasoning, settings),
-            (written, false) => {
-                written.unwrap_or_else(|| turn.pool.take(&step.reasoning, settings))
-            }
+            (None, true) => turn.pool.recall(reasoning, settings),
+            (written, false) => written.unwrap_or_else(|| turn.pool.take(reasoning, settings)),
         };
         if anchors.is_empty() {
             return None;

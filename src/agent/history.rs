@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::input::{Call, Node, Role};
+use super::input::{Author, Call, Node, Role};
+use super::ladder::SECOND_TRY_CHARS;
 use super::output::Output;
 use super::session::Session;
 use crate::config::Settings;
@@ -58,7 +59,6 @@ impl Session {
 
     pub(super) fn compacted(&mut self, succeeded: bool) {
         if succeeded {
-            self.context_tokens = 0;
             self.course().ladder.compacted();
         }
         self.tell(Action::Compacted { succeeded }, user::compacted(self.language(), succeeded));
@@ -69,15 +69,20 @@ impl Session {
         let (mut steps, mut chars) = (0, 0);
         let mut allowance = Allowance::default();
         for (at, node) in nodes.iter().enumerate() {
-            if let Role::Prompt { text } = &node.role {
+            if let Some(text) = node.prompt() {
                 allowance.merge(Allowance::of(text));
             }
             let Role::Reply { reasoning, text, calls, unfinished } = &node.role else { continue };
             let search = Search { settings: &self.settings, allowance: &allowance };
-            let thought = search.without_loops(reasoning, Channel::Reasoning);
+            let thought = search.without_loops(reasoning, Channel::Reasoning, false);
             // An answer that the user got stays, unless they ask.
             let answer = match self.settings.guard_replies && (asked || *unfinished) {
-                true => search.without_loops(text, Channel::Text),
+                true => {
+                    // Rows that ran out of tokens may be a table that the user wants continued.
+                    let endless =
+                        *unfinished && (asked || text.chars().count() >= SECOND_TRY_CHARS);
+                    search.without_loops(text, Channel::Text, !endless)
+                }
                 false => text.clone(),
             };
             let length =
@@ -96,6 +101,15 @@ impl Session {
             }
         }
         (steps, chars)
+    }
+}
+
+impl Node {
+    fn prompt(&self) -> Option<&str> {
+        match &self.role {
+            Role::Message { author: Author::User | Author::Task, text } => Some(text),
+            _ => None,
+        }
     }
 }
 
@@ -119,12 +133,12 @@ struct Search<'a> {
 
 impl Search<'_> {
     /// `text` with each loop left out, from its onset to where the model wrote something new again.
-    fn without_loops(&self, mut text: &str, channel: Channel) -> String {
+    fn without_loops(&self, mut text: &str, channel: Channel, spare_wanted: bool) -> String {
         let mut kept = String::new();
         let mut first = true;
         while let Some(found) = Detector::new(self.settings, channel, self.allowance).advance(text)
             && found.shape != Shape::Transition
-            && !(found.may_be_wanted && channel == Channel::Text)
+            && !(found.may_be_wanted && spare_wanted)
         {
             // A loop that is found again at once is the rest of the one before.
             if std::mem::take(&mut first) || found.keep >= RECOVERY_BYTES {
@@ -164,7 +178,7 @@ fn compactable(nodes: &[Node]) -> Option<&[Node]> {
     let recent = (0..nodes.len()).rev().filter(|&at| is_reply(&nodes[at])).take(RECENT_REPLIES);
     let kept_from = recent.take_while(|&at| size(&nodes[at..]) * 2 <= size(nodes)).last();
     let older = &nodes[..kept_from.unwrap_or(nodes.len())];
-    let prompt = nodes.iter().rposition(|node| matches!(node.role, Role::Prompt { .. }));
+    let prompt = nodes.iter().rposition(|node| node.prompt().is_some());
     let (before, after) = older.split_at(prompt.unwrap_or(0).min(older.len()));
     let after = &after[after.iter().position(is_reply).unwrap_or(after.len())..];
     [before, after].into_iter().max_by_key(|stretch| size(stretch))

@@ -126,15 +126,27 @@ pub enum Input {
     },
 }
 
+/// Who wrote a message, by the name of its source in DSH.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[serde(from = "String")]
 pub enum Author {
     User,
     /// A goal, a schedule or a parent agent, which set a task as the user does.
     Task,
     /// A notice of ours, as a log recorded it.
-    #[serde(skip)]
     Guard,
+    Other,
+}
+
+impl From<String> for Author {
+    fn from(source: String) -> Self {
+        match source.as_str() {
+            "user" => Self::User,
+            "goal" | "schedule" | "coordinator" | "agent-message" => Self::Task,
+            "cot-guard" => Self::Guard,
+            _ => Self::Other,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -230,7 +242,8 @@ pub struct Node {
 #[serde(tag = "role", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Role {
     System,
-    Prompt {
+    Message {
+        author: Author,
         text: String,
     },
     /// `unfinished` is true of a reply that ran out of tokens or that the user stopped.

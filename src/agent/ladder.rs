@@ -9,7 +9,7 @@ use crate::guard::{Channel, Shape};
 /// Healthy characters up to which an attempt is cheap to write again.
 const LITTLE_CHARS: usize = 2000;
 /// A second try runs at least this far, so one that is cut later did not end.
-const SECOND_TRY_CHARS: usize = 100_000;
+pub const SECOND_TRY_CHARS: usize = 100_000;
 /// The cut of a turn that is its second relapse.
 const SECOND_RELAPSE: u32 = 3;
 

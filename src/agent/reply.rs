@@ -131,9 +131,9 @@ impl Reply {
     }
 
     fn add(&mut self, index: u32, kind: BlockKind) {
-        let (text, state) = (String::new(), State::Open);
-        let mut block =
-            Block { index, kind, text, tidied: None, state, tool: None, detector: None };
+        let (text, state, tool) =
+            (String::new(), State::Open, (kind == BlockKind::ToolCall).then(String::new));
+        let mut block = Block { index, kind, text, tidied: None, state, tool, detector: None };
         let channel = block.kind.channel();
         self.calls += u32::from(channel == Channel::Arguments);
         if channel == Channel::Reasoning || self.settings.guard_replies {

@@ -74,7 +74,13 @@ impl Session {
                 self.loaded = settings.as_ref().is_some_and(|settings| settings.enabled);
                 self.settings = settings.unwrap_or_else(|| Arc::clone(&self.settings));
             }
-            Input::Inherit { parent } => (self.subagent, self.parent) = (true, parent),
+            Input::Inherit { parent } => {
+                // A forked subagent's log starts with its parent's commands, which are not its own.
+                if !std::mem::replace(&mut self.subagent, true) {
+                    self.record.switch = None;
+                }
+                self.parent = parent;
+            }
             Input::Restore { past } => self.restore(past),
             Input::Turn { number } => {
                 if self.turn.as_ref().is_none_or(|turn| turn.number != number) {
@@ -165,13 +171,15 @@ impl Session {
         self.spoken = match author {
             Author::User => Language::of_message(text, self.spoken),
             Author::Task => Language::of_task(text, self.spoken),
-            Author::Guard => self.spoken,
+            Author::Guard | Author::Other => self.spoken,
         };
     }
 
     fn message(&mut self, author: Author, text: &str) {
-        if author == Author::Guard {
-            return self.course().exchange.we_said(text);
+        match author {
+            Author::Guard => return self.course().exchange.we_said(text),
+            Author::Other => return,
+            Author::User | Author::Task => {}
         }
         self.hear_language(author, text);
         let asked = Allowance::of(text);

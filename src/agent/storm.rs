@@ -1,10 +1,8 @@
 //! A storm: one reply that makes the same calls over and over.
 
 use std::collections::HashSet;
-use std::sync::LazyLock;
 
-use regex::Regex;
-
+use crate::pattern::patterns;
 use crate::progress::fingerprint;
 use crate::text::{head, tail};
 
@@ -15,16 +13,17 @@ const ROUNDS: usize = 2;
 /// Characters at each end of a message in which it can ask for a number of runs.
 const END_CHARS: usize = 1500;
 
-/// "Run it 30 times", "跑 30 遍".
-static RUNS: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new("(?:^|[^0-9])([0-9]{1,3}) ?(?:times|runs|次|遍|回|轮)").expect("valid")
-});
+patterns! {
+    /// "Run it 30 times", "跑 30 遍".
+    RUNS = r"(?:^|\D)(\d{1,3})\s?(?:times|runs|次|遍|回|轮)";
+    LABEL = r#""description":\s?"(?:[^"\\]|\\.)*""#;
+}
 
 /// The largest number of runs that a message asks for.
 pub fn asked_runs(message: &str) -> usize {
     let ends = [head(message, END_CHARS), tail(message, END_CHARS)];
-    let counts = ends.into_iter().flat_map(|end| RUNS.captures_iter(end));
-    counts.filter_map(|found| found[1].parse().ok()).max().unwrap_or(0)
+    let counts = ends.into_iter().flat_map(|end| RUNS.captures_iter(end.as_bytes()));
+    counts.filter_map(|found| str::from_utf8(&found[1]).ok()?.parse().ok()).max().unwrap_or(0)
 }
 
 #[derive(Default)]
@@ -44,10 +43,8 @@ impl Storm {
 
 /// The arguments around the `description` that DSH's tools show the user, which does nothing.
 fn without_label(arguments: &str) -> (&str, &str) {
-    static LABEL: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r#""description": ?"(?:[^"\\]|\\.)*""#).expect("valid"));
     let is_command = arguments.contains(r#""command":"#);
-    match LABEL.find(arguments).filter(|_| is_command) {
+    match is_command.then(|| LABEL.find(arguments.as_bytes())).flatten() {
         Some(label) => (&arguments[..label.start()], &arguments[label.end()..]),
         None => (arguments, ""),
     }

@@ -136,7 +136,7 @@ impl Session {
         if self.acts() && self.settings.guard_replies && !text.is_empty() && is_filler(&text) {
             return self.refuse_summary();
         }
-        self.bad_summaries = 0;
+        (self.bad_summaries, self.context_tokens) = (0, 0);
         if let Some(turn) = &mut self.turn {
             turn.reasoning_lost = true;
         }
@@ -308,10 +308,10 @@ impl Session {
         let mut cut = reply.measure(verdict);
         cut.remedy = rung.map(|rung| rung.remedy);
         let repeated = &reply.blocks[verdict.block].text[verdict.keep..verdict.at];
-        let text = user::cut(language, &cut, rung, observed, repeated);
+        let text = user::cut(language, &cut, rung, observed);
         self.outputs
             .push(Output::Print { line: user::console_line(language, &cut, rung, observed) });
-        self.record.last_cut = Some(text.clone());
+        self.record.last_cut = Some(text.clone() + &user::excerpt(language, repeated, observed));
         if observed {
             self.report(Event::Action(Action::Cut(cut)));
         } else {

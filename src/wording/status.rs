@@ -29,16 +29,16 @@ pub fn status(language: Language, switch: Switch, record: &Record, warnings: &[S
         ),
         count => say!(
             language,
-            "⚠ 有 {count} 条警告，点开查看；{state}。",
-            "⚠ Warnings: {count} (open this row); {state}."
+            "⚠ 有 {count} 条警告，点开查看；{state}，本会话已截断 {cuts} 次。",
+            "⚠ Warnings: {count} (open this row); {state}; cuts in this session: {cuts}."
         ),
     };
     let mut lines = vec![headline];
     lines.extend(warnings.iter().map(|warning| format!("⚠ {warning}")));
     lines.push(say!(
         language,
-        "本会话：截断 {cuts} 次，提前结束 {stops} 轮，至少 {removed_chars} 个重复字符未留在历史中。",
-        "This session: cuts: {cuts}; turns stopped: {stops}; repeated characters kept out of history: at least {removed_chars}."
+        "本会话：提前结束 {stops} 轮，至少 {removed_chars} 个重复字符未留在历史中。",
+        "This session: turns stopped: {stops}; repeated characters kept out of history: at least {removed_chars}."
     ));
     lines.push(say!(
         language,

@@ -6,7 +6,7 @@ use crate::event::{Cause, Cut, Remedy, Rung, Stop};
 use crate::guard::{Channel, Shape};
 use crate::text::{head, one_line};
 
-/// How much of a loop a row shows.
+/// How much of a loop `/cot-guard last` shows.
 const EXCERPT_CHARS: usize = 200;
 
 pub fn cause(language: Language, cause: Cause) -> String {
@@ -53,14 +53,8 @@ fn place(language: Language, cut: &Cut) -> String {
     }
 }
 
-/// The row for a cut, which `/cot-guard last` shows again. `repeated` is the text after the onset.
-pub fn cut(
-    language: Language,
-    cut: &Cut,
-    rung: Option<Rung>,
-    observed: bool,
-    repeated: &str,
-) -> String {
+/// The row for a cut, which `/cot-guard last` shows again.
+pub fn cut(language: Language, cut: &Cut, rung: Option<Rung>, observed: bool) -> String {
     let (what, part) = (cause(language, cut.cause), place(language, cut));
     let next = match cut.summary {
         true => say!(language, "历史保持不变", "the history stays as it was"),
@@ -80,15 +74,19 @@ pub fn cut(
         lines.push(say!(language, "这条回复中的调用都没有执行。", "No call of that reply ran."));
     }
     lines.extend(cut.basis.map(|it| basis::basis(language, it)));
-    let (setting, excerpt) = (cut.cause.setting(), one_line(head(repeated, EXCERPT_CHARS)));
+    let setting = cut.cause.setting();
     lines.push(say!(language, "由 {setting} 控制。", "Governed by {setting}."));
-    if !excerpt.is_empty() {
-        lines.push(match observed {
-            true => say!(language, "重复部分的开头：{excerpt}", "It begins: {excerpt}"),
-            false => say!(language, "删除部分的开头：{excerpt}", "It removed: {excerpt}"),
-        });
-    }
     lines.join("\n")
+}
+
+/// A further line for `/cot-guard last`, on the text after the onset.
+pub fn excerpt(language: Language, repeated: &str, observed: bool) -> String {
+    let excerpt = one_line(head(repeated, EXCERPT_CHARS));
+    match observed {
+        _ if excerpt.is_empty() => excerpt,
+        true => say!(language, "\n重复部分的开头：{excerpt}", "\nIt begins: {excerpt}"),
+        false => say!(language, "\n删除部分的开头：{excerpt}", "\nIt removed: {excerpt}"),
+    }
 }
 
 pub fn unanswered(language: Language, rung: Option<Rung>) -> String {
