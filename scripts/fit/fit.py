@@ -25,16 +25,15 @@ SEED = 1
 FOLDS = 5
 # As in `src/guard/model.rs`.
 DEPTH = 5
-TREES = 100
+TREES = 120
 PARAMETERS = {
     "objective": "binary",
-    "learning_rate": 0.15,
+    "learning_rate": 0.2,
     "max_depth": DEPTH,
     "num_leaves": 2**DEPTH,
     "min_data_in_leaf": 50,
     "lambda_l2": 20,
     "max_delta_step": 3,
-    "monotone_constraints_method": "advanced",
     "max_bin": 63,
     "feature_fraction": 0.4,
     "seed": SEED,
@@ -43,17 +42,17 @@ PARAMETERS = {
     "num_threads": 1,
     "verbose": -1,
 }
-# In log-odds: what a stride must score to add any evidence, and the evidence that cuts. The first pair cuts a plain
-# loop soon, and the second a doubtful one in the end.
+# In log-odds: what a stride must score to add any evidence, and the evidence that cuts. The three pairs are for an
+# exact cycle, for text that is not spelt in letters and figures, and for any text: see `src/guard/model.rs`.
 BARS = {
-    "reasoning": [(3, 3), (0, 160)],
-    "text": [(3, 4), (0, 240)],
-    "arguments": [(2, 30), (-1, 400)],
+    "reasoning": [(0.5, 11), (1, 10), (0.5, 60)],
+    "text": [(0.5, 11), (1.5, 10), (0, 280)],
+    "arguments": [(1, 40), (1, 60), (0, 400)],
 }
 MADE_UP = 4000
 # Rows that are drawn from one text at the most, and what a text weighs by its origin and label.
-ROWS = 24
-WEIGHTS = {"labelled": {"loop": 8, "healthy": 8}, "made up": {"loop": 1, "healthy": 1}, "file": {"healthy": 1}}
+ROWS = {"labelled": {"loop": 48, "healthy": 200}, "made up": {"loop": 20, "healthy": 24}, "file": {"healthy": 8}}
+WEIGHTS = {"labelled": {"loop": 4, "healthy": 4}, "made up": {"loop": 1, "healthy": 2}, "file": {"healthy": 1}}
 
 
 def made_up(real: list[Record], random: Random) -> Iterator[Record]:
@@ -105,9 +104,9 @@ def examples(texts: list[Record]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
             rows, interest = rows[past >= 0], 1 / (past[past >= 0] + 300.0)
         else:
             # A healthy text is at risk where it has been repeating itself longest.
-            interest = 2 ** (np.minimum(table[rows, streak], 96) / 8)
+            interest = 2 ** (np.minimum(table[rows, streak], 96) / 16)
         if len(rows) and teaches(record):
-            count = min(len(rows), ROWS if record.label == "loop" else int(1 + min(interest.sum() / 2000, 3 * ROWS)))
+            count = min(len(rows), ROWS[record.origin][record.label])
             chosen.append(generator.choice(rows, count, replace=False, p=interest / interest.sum()))
             weights.append(np.full(count, WEIGHTS[record.origin][record.label]))
     table = table[np.concatenate(chosen)]

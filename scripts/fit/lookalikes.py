@@ -111,20 +111,38 @@ def simulation(m: Material) -> str:
     return "".join(start.format(at + 1) + "".join(map(filled, form)) for at in range(m.size(15, 70)))[:4000]
 
 
+def procedure(m: Material) -> str:
+    """Numbered moves, of which there are only a few."""
+    before, after = m.phrase(1, 4), m.phrase(2, 7)
+    moves = [f"{before} {m.word()} {after}{m.pick(m.stop, ': ' + m.word())}" for _ in range(m.size(4, 24))]
+    gap = m.pick("\n", "\n\n")
+    return "".join(f"{at + 1}. {m.pick(*moves)}{gap}" for at in range(20 if m.chinese else m.size(40, 200)))
+
+
+def search(m: Material) -> str:
+    """The same test of one candidate after another."""
+    before, after, candidate, steps = m.phrase(1, 5), m.comma + m.phrase(1, 8), m.size(1, 900), []
+    form = m.pick("{0} {1}{2}", "{0} {1}{2} {3}", "{1}: {0}{2}") + m.stop + m.separator()
+    for _ in range(m.size(30, 150)):
+        last, candidate = candidate, candidate + 2 * m.size(1, 7)
+        steps.append(form.format(before, last, after, candidate))
+    return "".join(steps)
+
+
 def relations(m: Material) -> str:
     """Facts about a cast of names, listed, and then traced in chains that are often gone over again."""
-    names, relation = m.random.sample(m.words, m.size(8, 70)), [m.phrase(1, 3) for _ in range(m.size(1, 3))]
+    names, relation = [w.title() for w in m.random.sample(m.words, m.size(20, 70))], [m.phrase(1, 3) for _ in range(m.size(1, 3))]
     form = m.pick("{} {} {}", '"{} {} {}"', "{} {} {} " + m.word(), m.word() + " {} {} {}") + m.stop + m.separator()
     facts = [form.format(m.pick(*names), m.pick(*relation), m.pick(*names)) for _ in range(m.size(20, 150))]
     parts = ["".join(facts)]
-    for _ in range(m.size(3, 20)):
+    for _ in range(m.size(3, 10)):
         chain = names[m.random.randrange(len(names) // 2) :][: m.size(4, 40)]
         remark = m.phrase(1, 3) + m.stop
         again = m.pick(
             m.pick(" → ", " → ... → ", ", ").join(chain),
             "".join(form.format(a, relation[0], b) for a, b in itertools.pairwise(chain)),
             "".join(f"{name}? {remark}\n" for name in chain),
-            "".join(facts[m.random.randrange(len(facts)) :][: m.size(3, 60)]),
+            "".join(facts[m.random.randrange(len(facts)) :][: m.size(3, 30)]),
         )
         parts += [again, m.pick(m.sentence(), m.phrase(2, 8) + m.stop)]
     return "\n\n".join(parts)[:14_000]
@@ -136,7 +154,7 @@ def rewriting(m: Material) -> str:
     rules = [m.pick(frame.format(m.word()), frame.format(at), m.sentence()[:-1]) for at in range(m.size(2, 7))]
     letters, gap = m.pick("abc", "UDLR", "01", "AEIOSTRN"), m.pick(": ", ":\n   ", ".\n    - ")
     state, steps = m.random.choices(letters, k=m.size(2, 90)), []
-    for at in range(m.size(30, 150)):
+    for at in range(m.size(50, 200)):
         place = m.random.choice([0, len(state) - 1, m.random.randrange(len(state))])
         state[place : place + m.size(1, 2)] = m.random.choices(letters, k=m.size(1, 2))
         steps.append(f'{at + 1}. {m.pick(*rules)}{gap}"{"".join(state)}"\n')
@@ -190,4 +208,4 @@ def encoded(m: Material) -> str:
 
 
 KINDS = [rows] * 5 + [checklist, simulation, relations, grid, log] * 3 + [table, drawing, refrain, redraft, quoted_loop] * 2
-KINDS += [asides, hesitation, rewriting, rewriting, rewriting, values, values, orderings, encoded]
+KINDS += [asides, procedure, procedure, search, search, hesitation, rewriting, rewriting, rewriting, values, values, orderings, encoded]

@@ -42,10 +42,11 @@ def numbered(m: Material) -> Made:
     figures = m.pick("", "", "", ": ({}, {})", "\n   - A = {}\n   - B = {}")
     items = [m.pick(m.word(), line(m), line(m)) + figures.format(m.size(1, 9), m.size(1, 9)) for _ in range(m.size(1, 8))]
     form, first = m.pick("{}. {}\n", "{}. {}\n", "{}、{}\n", "({}) {}\n", "{}. **{}**\n\n", "{}. {} "), m.size(1, 12)
-    body = "".join(form.format(first + at, item) for at, item in enumerate(m.drawn(items, 700)))
-    # A few steps in English sentences are often a procedure that does come to an end.
+    # A few long steps in changing order are often a procedure that does come to an end.
     steps = not m.chinese and len(items) > 1 and len("".join(items)) > 30 * len(items)
-    return "".join(m.lead()), body, (3500 if steps else 150) + 3 * len("".join(items))
+    order = items * 200 if steps else m.drawn(items, 700)
+    body = "".join(form.format(first + at, item) for at, item in enumerate(order))
+    return "".join(m.lead()), body, (2500 if steps else 100) + 3 * len("".join(items))
 
 
 def counter(m: Material) -> Made:
@@ -59,20 +60,23 @@ def counter(m: Material) -> Made:
         before, after = m.sentence()[:-1], m.space + m.word() + "\n"
     start = m.pick("", "", "", "{}. ")
     body = "".join(f"{start.format(at + 1)}{before}{m.space}{first + step * at}{after}" for at in range(400))
-    return "".join(m.lead()), body, 300 + (12 if m.chinese else 40) * len(before + after)
+    return "".join(m.lead()), body, 300 + (8 if m.chinese else 25) * len(before + after)
 
 
 def reworded(m: Material) -> Made:
     """A few thoughts, each of whose parts has a few wordings."""
-    thoughts = []
-    for _ in range(m.size(2, 7)):
-        parts = re.findall(r".{1,6}" if m.chinese else r"(?:\S+\s*){1,4}", m.sentence()[:-1] + m.space)[:8]
-        ends = [m.pick(m.space, m.space, m.comma) for _ in parts]
-        others = [[m.phrase(1, 4) + end for _ in range(m.random.randint(1, 5))] for end in ends]
-        thoughts.append([[part, *wordings] for part, wordings in zip(parts, others, strict=True)])
-    ends = [m.stop + m.separator() for _ in range(2)]
-    said = ("".join(m.pick(*part) for part in m.random.choice(thoughts)).strip() for _ in range(250))
-    return "".join(m.lead()), "".join(text + m.pick(*ends) for text in said), 1500 if m.chinese else 2500
+    small, longest = "the a to of it I that so and is".split(), m.random.randint(3, 6)
+
+    def wordings() -> list[str]:
+        end = m.pick(m.space, m.space, m.comma, m.stop + m.space)
+        words = m.random.sample(m.words, 8) + ([] if m.chinese else small)
+        options = (m.random.sample(words, m.random.randint(1, longest)) for _ in range(m.random.randint(2, 6)))
+        return [m.space.join(option).lower() + end for option in options]
+
+    thoughts = [[wordings() for _ in range(m.random.randint(4, 10))] for _ in range(m.size(1, 4))]
+    said = ("".join(m.pick(*part) for part in m.random.choice(thoughts)).strip(" ,.，。") for _ in range(250))
+    end = m.stop + m.separator()
+    return "".join(m.lead()), "".join(text.capitalize() + end for text in said), 1500 if m.chinese else 3000
 
 
 def attempts(m: Material) -> Made:

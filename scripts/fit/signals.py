@@ -4,7 +4,7 @@ MEMORIES = ["words", "triples", "passages", "exact", "phrases"]
 KINDS = ["letter", "ideograph", "digit", "numeral", "space", "symbol", "operator", "pause", "stop", "newline"]
 RATES = [
     *(f"{rate}.{memory}" for rate in ["new", "times", "distance"] for memory in MEMORIES),
-    *(f"count.{kind}" for kind in [*KINDS, "token", "phrase", "sentence", "counted", "unforeseen"]),
+    *(f"count.{kind}" for kind in [*KINDS, "token", "phrase", "capital", "sentence", "counted", "unforeseen"]),
 ]
 NAMES = [
     *["channel", "fenced", "line", "period", "cycle", "rounds"],
@@ -14,11 +14,10 @@ NAMES = [
 
 
 def direction(name: str) -> int:
-    """More repetition never lowers the score, and a place where it is more normal never raises it."""
-    first = name.split(".")[0]
-    if first in {"cycle", "rounds", "streak", "length", "times"}:
+    """A longer repetition never lowers the score, which `sensitivity` relies on, and a fence never raises it."""
+    if name == "rounds" or name.startswith(("cycle", "streak", "length")):
         return 1
-    return -1 if first in {"channel", "fenced", "new"} or "unforeseen" in name else 0
+    return -1 if name in {"channel", "fenced"} else 0
 
 
 def is_used(name: str) -> bool:

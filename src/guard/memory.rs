@@ -4,7 +4,7 @@
 use super::tokens::{Hashes, STRIDE};
 
 /// Short blocks get a small table, which doubles as they grow.
-const FEWEST_SLOTS: usize = 512;
+const FEWEST_SLOTS: usize = 1024;
 const MOST_SLOTS: usize = 8192;
 
 #[derive(Clone, Copy, Default)]
@@ -46,7 +46,7 @@ impl Memory {
     pub fn read(&mut self, tokens: &Hashes, start: usize, streak: usize) -> Recall {
         let runs = tokens.iter().len();
         self.read += runs;
-        if self.slots.len() < MOST_SLOTS.min(2 * self.read) {
+        if self.slots.len() < MOST_SLOTS.min(3 * self.read) {
             // Whichever half a hash now points to, it finds what it left there.
             self.slots.extend_from_within(..);
         }
@@ -56,7 +56,7 @@ impl Memory {
         for (token, end) in tokens.iter() {
             run = run.wrapping_mul(factor).wrapping_add(token);
             let hash = (run ^ (run >> 32)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-            let slot = &mut self.slots[(hash >> 35) as usize & mask];
+            let slot = &mut self.slots[(hash >> 32) as usize & mask];
             let (tag, end) = ((hash >> 48) as u16, (start as u32).wrapping_add(end.into()));
             // Arithmetic in place of a branch, which no processor could predict.
             let known = slot.tag == tag;

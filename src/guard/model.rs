@@ -27,8 +27,10 @@ pub struct Bar {
 
 #[derive(Deserialize)]
 pub struct Model {
-    /// For each [`Channel`](super::Channel): one for plain loops, and one for doubtful ones.
-    pub bars: [[Bar; 2]; 3],
+    /// For each [`Channel`](super::Channel): one for an exact cycle, one for text that is not spelt
+    /// in letters and figures, and one for any text. The last is far higher, because honest case
+    /// analyses and procedures reuse their wording for pages.
+    pub bars: [[Bar; 3]; 3],
     trees: Vec<Tree>,
 }
 

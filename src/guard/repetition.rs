@@ -44,7 +44,7 @@ pub struct Repetition {
     /// The length of text at which the next stride is whole.
     due: usize,
     /// Towards each of the model's bars.
-    evidence: [i32; 2],
+    evidence: [i32; 3],
     spared_until: usize,
     /// In characters.
     second_try_ends: Option<usize>,
@@ -70,7 +70,7 @@ impl Repetition {
             percent,
             signals: None,
             due: if channel == Channel::Arguments { arguments::SHORTEST } else { SHORTEST },
-            evidence: [0; 2],
+            evidence: [0; 3],
             spared_until: 0,
             second_try_ends: None,
         }
@@ -112,7 +112,7 @@ impl Repetition {
         if !enough && chant.is_none() && !self.is_endless() {
             return None;
         }
-        (self.evidence, self.spared_until) = ([0; 2], text.len() + SPARED_FOR);
+        (self.evidence, self.spared_until) = ([0; 3], text.len() + SPARED_FOR);
         self.verdict(text, chant, |_| true)
     }
 
@@ -139,12 +139,19 @@ impl Repetition {
     }
 
     /// The evidence with the end of `text` added, and whether it reaches `percent` of a bar.
-    fn weigh(&mut self, text: &str, percent: usize) -> Option<([i32; 2], bool)> {
-        let row = self.signals.as_mut()?.row(text, self.channel, percent)?;
+    fn weigh(&mut self, text: &str, percent: usize) -> Option<([i32; 3], bool)> {
+        let signals = self.signals.as_mut()?;
         let model = self.model.unwrap_or_else(|| &FITTED);
-        let (score, bars) = (model.score(&row), model.bars[self.channel as usize]);
-        let sums = [0, 1].map(|at| (self.evidence[at] + score - bars[at].doubt).max(0));
-        Some((sums, (0..2).any(|at| sums[at] >= bars[at].evidence * percent as i32 / 100)))
+        let score = model.score(&signals.row(text, self.channel, percent)?);
+        let Cycle { period, length } = signals.cycle;
+        let third_copy = period > 0 && length >= period.max(2 * period * percent / 100);
+        let applies = [third_copy, !signals.is_spelt(), true];
+        let bars = model.bars[self.channel as usize];
+        let sums = [0, 1, 2].map(|at| {
+            let gain = score - bars[at].doubt;
+            (self.evidence[at] + if applies[at] { gain } else { gain.min(0) }).max(0)
+        });
+        Some((sums, (0..3).any(|at| sums[at] >= bars[at].evidence * percent as i32 / 100)))
     }
 
     /// Where the chant of fillers that ends `text` began. A count is sure of one sooner than the
@@ -194,8 +201,7 @@ impl Repetition {
         }
 
         let cycle = exact.and_then(|cycle| cycle.measured(text.as_bytes()));
-        let passages = signals.streaks[PASSAGES].start.min(signals.streaks[PHRASES].start);
-        let keep = chant.unwrap_or_else(|| onset::find(text, shape, cycle, start.max(passages)));
+        let keep = chant.unwrap_or_else(|| onset::find(text, shape, cycle, start));
         let count = |from: usize| text[text.floor_char_boundary(from)..].chars().count();
         let basis = match cycle {
             Some(Cycle { period, length }) if length >= 2 * period => Basis::Copies {

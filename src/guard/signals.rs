@@ -17,13 +17,13 @@ pub const EXACT: usize = 3;
 pub const PHRASES: usize = 4;
 const MEMORIES: usize = 5;
 /// The tokens in each memory's runs. A phrase is hashed whole.
-const LENGTHS: [u32; MEMORIES] = [1, 3, 11, 16, 1];
+const LENGTHS: [u32; MEMORIES] = [1, 3, 11, 32, 1];
 /// What a new run takes off a streak, to which any other adds one.
 const PENALTIES: [i32; MEMORIES] = [24, 5, 3, 3, 2];
 
 /// Each rate is averaged over about 2, 8 and 64 strides: these are the exponents.
 const HORIZONS: [u32; 3] = [1, 3, 6];
-const RATES: usize = 3 * MEMORIES + Kind::COUNT + 5;
+const RATES: usize = 3 * MEMORIES + Kind::COUNT + 6;
 /// A rate of one, in fixed point.
 const ONE: i32 = 1024;
 /// Below all these streaks the text is plainly new, and the model is not asked.
@@ -114,8 +114,14 @@ impl Signals {
             }
         }
         let ended = |memory: usize| recalls[memory].runs as u8;
-        let others =
-            [ended(WORDS), ended(PHRASES), counts.sentences, counts.counted, counts.unforeseen];
+        let others = [
+            ended(WORDS),
+            ended(PHRASES),
+            counts.capitals,
+            counts.sentences,
+            counts.counted,
+            counts.unforeseen,
+        ];
         let (kinds, rest) = self.rates[3 * MEMORIES..].split_at_mut(Kind::COUNT);
         kinds.copy_from_slice(&counts.kinds.map(|count| ONE * i32::from(count)));
         rest.copy_from_slice(&others.map(|count| ONE * i32::from(count)));
@@ -151,8 +157,9 @@ impl Signals {
         ];
         let scores = self.streaks.map(|streak| scaled(streak.score as usize));
         let lengths = self.streaks.map(|streak| scaled(text.len() - streak.start));
-        let rounds: [i32; MEMORIES] =
-            std::array::from_fn(|at| lengths[at] - self.means[1][2 * MEMORIES + at] * 8 / ONE);
+        let rounds: [i32; MEMORIES] = std::array::from_fn(|at| {
+            log(text.len() - self.streaks[at].start) - self.means[1][2 * MEMORIES + at] * 8 / ONE
+        });
         let mut row: Row = [0; _];
         let mut rest = &mut row[..];
         for part in [&setting[..], &scores, &lengths, &rounds, self.means.as_flattened()] {
@@ -163,6 +170,12 @@ impl Signals {
 
     pub fn is_fenced(&mut self, text: &str) -> bool {
         self.fences.cover(text, text.len().saturating_sub(STRIDE))
+    }
+
+    /// Whether letters and digits have lately made up a quarter of the bytes or more.
+    pub fn is_spelt(&self) -> bool {
+        let count = |kind: Kind| self.means[1][3 * MEMORIES + kind as usize];
+        4 * (count(Kind::Letter) + count(Kind::Digit)) >= ONE * STRIDE as i32
     }
 
     /// Percent of a memory's latest runs that were new.

@@ -40,6 +40,7 @@ impl Default for Hashes {
 #[derive(Clone, Copy, Default)]
 pub struct Counts {
     pub kinds: [u8; Kind::COUNT],
+    pub capitals: u8,
     pub sentences: u8,
     /// Numbers that continue a count, and numbers that neither do so nor were seen lately.
     pub counted: u8,
@@ -122,6 +123,7 @@ impl Tokens {
                 self.phrase = 0;
             }
         }
+        counts.capitals = stride.bytes().map(|byte| u8::from(byte.is_ascii_uppercase())).sum();
         self.word = word;
         if self.exact.len == 0 && word.length == 0 {
             self.token(1, 1, 0);
