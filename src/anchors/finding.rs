@@ -32,14 +32,11 @@ impl Finding {
             return None;
         }
         let line = claim_in(sentence, max_chars)?;
-        let (kind, subject) = kind_of(line).or(unless_cued.map(|kind| (kind, Gist::default())))?;
+        let cued = kind_of(line);
+        // One word can name a cause, but a fact of under three says little by itself.
+        let words = if cued.as_ref().is_some_and(|cued| cued.0 != Kind::Fact) { 1 } else { 3 };
+        let (kind, subject) = cued.or(unless_cued.map(|kind| (kind, Gist::default())))?;
         let gist = Gist::of(line);
-        // With fewer words of content, a sentence says little by itself.
-        let words = match kind {
-            Kind::RuledOut => 1,
-            Kind::Cause | Kind::FurtherCause if unless_cued.is_none() => 2,
-            _ => 3,
-        };
         let stands_alone = gist.weight() >= words * ONE_WORD
             && gist.weight() > subject.weight()
             && !LEANS.is_match(&THIS_SHOWS.replace(line.as_bytes(), b""))
@@ -50,6 +47,10 @@ impl Finding {
             line[..1].make_ascii_uppercase();
         }
         stands_alone.then_some(Self { line, kind, gist, subject })
+    }
+
+    pub fn is_cause(&self) -> bool {
+        matches!(self.kind, Kind::Cause | Kind::FurtherCause)
     }
 
     /// Whether this says nothing that `earlier` did not.
@@ -77,7 +78,7 @@ fn kind_of(text: &str) -> Option<(Kind, Gist)> {
     let kind = if RULED_OUT.is_match(text) {
         Kind::RuledOut
     } else if DECISION.is_match(text) {
-        (gist(named_by(&REASON)?).weight() >= 3 * ONE_WORD).then_some(Kind::Decision)?
+        (gist(named_by(&REASON)?).weight() >= 2 * ONE_WORD).then_some(Kind::Decision)?
     } else if let Some(subject) = named_by(&CAUSE_OF) {
         return Some((cause, gist(subject)));
     } else if CAUSE.is_match(text) {
@@ -93,6 +94,8 @@ fn kind_of(text: &str) -> Option<(Kind, Gist)> {
 /// The sentence, or its first clauses if it goes on to a plan or is too long.
 fn claim_in(sentence: &str, max_chars: usize) -> Option<&str> {
     let ends = CLAUSE_END.find_iter(sentence.as_bytes()).map(|found| found.start());
+    let blank = |found: &regex::bytes::Captures| vec![b' '; found[0].len()];
+    let doubts = SOUNDS_UNSURE.replace_all(sentence.as_bytes(), blank);
     let mut claim = "";
     for end in ends.chain([sentence.len()]) {
         let longer = sentence[..end].trim_end_matches([':', '：', ' ']);
@@ -113,7 +116,7 @@ fn claim_in(sentence: &str, max_chars: usize) -> Option<&str> {
             };
             let whole = !(claim.is_empty() || qualified || DEPENDENT.is_match(claim.as_bytes()));
             return whole.then_some(claim);
-        } else if UNSURE.is_match(longer.as_bytes()) {
+        } else if UNSURE.is_match(&doubts[..longer.len()]) {
             return None;
         }
         claim = longer;

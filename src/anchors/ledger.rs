@@ -1,8 +1,6 @@
 //! The findings that still stand. Each later sentence may take some back.
 
-use super::cues::{
-    CLAUSE_END, CLEARS, GUESSES_CAUSE, NOT_A_CLAIM, RETRACTS, RULED_OUT, TURNS, UNSURE,
-};
+use super::cues::*;
 use super::finding::{Finding, Kind, ONE_WORD};
 use super::words::Gist;
 
@@ -10,7 +8,7 @@ use super::words::Gist;
 const MAX_STANDING: usize = 24;
 /// Sentences within which "but" or "wait" objects to a finding.
 const DOUBT_REACH: usize = 2;
-/// Sentences within which "that's wrong" means the last finding.
+/// Sentences within which one that names a finding can object to it.
 const RETRACTION_REACH: usize = 8;
 
 #[derive(Default)]
@@ -18,10 +16,17 @@ pub struct Ledger {
     /// The oldest first, each with the number of its sentence in the turn.
     pub standing: Vec<(usize, Finding)>,
     /// Sentences so far.
-    pub position: usize,
+    position: usize,
 }
 
 impl Ledger {
+    /// Starts a new thought, whose first "but" answers a tool and not the last finding. Returns the
+    /// position that its sentences come after.
+    pub fn begin_thought(&mut self) -> usize {
+        self.position += DOUBT_REACH;
+        self.position
+    }
+
     /// Moves on to `sentence`, and drops the findings that it takes back.
     pub fn revise(&mut self, sentence: &str) {
         self.position += 1;
@@ -29,37 +34,50 @@ impl Ledger {
             return;
         }
         let says = |cue: &regex::bytes::Regex| cue.is_match(sentence.as_bytes());
-        let (retracts, turns) = (says(&RETRACTS), says(&TURNS));
-        let clears = (says(&RULED_OUT) || says(&CLEARS)) && !says(&UNSURE) && !says(&NOT_A_CLAIM);
-        let guesses = says(&GUESSES_CAUSE) && says(&UNSURE);
-        if !(retracts || turns || clears || guesses) {
-            return;
+        let (now, last_cause) = (self.position, self.last_cause());
+        if says(&GUESSES_CAUSE) && says(&UNSURE) {
+            self.standing.retain(|&(position, _)| Some(position) != last_cause);
         }
-        let gist = Gist::of(sentence);
-        // One clause names what is cleared, and the rest say why.
-        let clause = CLAUSE_END
-            .split(sentence.as_bytes())
-            .find(|clause| RULED_OUT.is_match(clause) || CLEARS.is_match(clause));
-        let cleared = Gist::of(&String::from_utf8_lossy(clause.unwrap_or_default()));
-        let last_cause = self.last_cause();
-        let last = self.standing.last().map(|&(position, _)| position);
-        let names_one = self.standing.iter().any(|(_, it)| it.gist.shared(&gist) >= ONE_WORD);
-        self.standing.retain(|&(position, ref finding)| {
-            let (distance, shared) = (self.position - position, finding.gist.shared(&gist));
-            let is_cause = matches!(finding.kind, Kind::Cause | Kind::FurtherCause);
-            let is_last_cause = Some(position) == last_cause;
-            let meant = if names_one {
-                shared >= ONE_WORD
-            } else {
-                is_last_cause || Some(position) == last && distance <= RETRACTION_REACH
+        if says(&RETRACTS) {
+            self.retract(&Gist::of(sentence));
+        } else if says(&TURNS) {
+            // "But let me run the linter" objects to nothing, and "wait, let me check" to what it names.
+            let (gist, plans) = (Gist::of(sentence), says(&NOT_A_CLAIM));
+            let (near, far) = match (plans, says(&HESITATES)) {
+                (false, _) => (0, 2 * ONE_WORD),
+                (true, true) => (ONE_WORD, 2 * ONE_WORD),
+                (true, false) => (usize::MAX, usize::MAX),
             };
-            let blamed =
-                finding.gist.shared(&cleared).saturating_sub(finding.subject.shared(&cleared));
-            !(retracts && meant
-                || turns && distance <= DOUBT_REACH && (shared >= ONE_WORD || !says(&NOT_A_CLAIM))
-                || turns && distance <= RETRACTION_REACH && shared >= 2 * ONE_WORD
-                || clears && is_cause && blamed >= ONE_WORD.max(cleared.weight() / 2)
-                || guesses && is_last_cause)
+            self.standing.retain(|(position, finding)| {
+                let (distance, shared) = (now - position, finding.gist.shared(&gist));
+                !(distance <= DOUBT_REACH && shared >= near
+                    || distance <= RETRACTION_REACH && shared >= far)
+            });
+        }
+        let clears = |text: &&[u8]| RULED_OUT.is_match(text) || CLEARS.is_match(text);
+        if clears(&sentence.as_bytes()) && !says(&UNSURE) {
+            // One clause names what is cleared, and the rest say why.
+            let clause = CLAUSE_END.split(sentence.as_bytes()).find(clears).unwrap_or_default();
+            let cleared = Gist::of(&String::from_utf8_lossy(clause));
+            let blames = |it: &Finding| {
+                let blamed = it.gist.shared(&cleared).saturating_sub(it.subject.shared(&cleared));
+                it.is_cause() && blamed >= ONE_WORD.max(cleared.weight() / 2)
+            };
+            self.standing.retain(|(_, finding)| !blames(finding));
+        }
+    }
+
+    /// Drops the causes and the recent findings that a retraction names. If it names no cause, it
+    /// also means the last one.
+    fn retract(&mut self, retraction: &Gist) {
+        let named = |finding: &Finding| finding.gist.shared(retraction) >= ONE_WORD;
+        let names_cause = self.standing.iter().any(|(_, it)| it.is_cause() && named(it));
+        let last_cause = self.last_cause().filter(|_| !names_cause);
+        self.standing.retain(|&(position, ref finding)| {
+            let distance = self.position - position;
+            !(named(finding) && (finding.is_cause() || distance <= RETRACTION_REACH)
+                || distance == 1
+                || Some(position) == last_cause)
         });
     }
 

@@ -15,7 +15,7 @@ mod words;
 
 use std::collections::VecDeque;
 
-use self::cues::{ANNOUNCES, EXPLAINS_LAST, OPENER, OPENS_DRAFT};
+use self::cues::{ANNOUNCES, CAUSE, EXPLAINS_LAST, FAULT, OPENER, OPENS_DRAFT, OPENS_GUESSES};
 use self::finding::{Finding, Kind};
 use self::ledger::Ledger;
 use self::sentences::{Sentence, sentences};
@@ -62,14 +62,15 @@ impl Pool {
     fn read(&mut self, text: &str, needs_cue: bool, settings: &Settings) -> Vec<String> {
         let least = settings.min_reasoning_chars as usize;
         let long_enough = !needs_cue || text.chars().take(least).count() == least;
-        let start = self.ledger.position;
+        let start = self.ledger.begin_thought();
         let max_chars = settings.max_anchor_chars as usize;
         let (mut list_is_tentative, mut announced, mut previous) = (false, false, "");
+        let mut drafting = false;
         for Sentence { text, in_list } in &sentences(text) {
             self.ledger.revise(text);
             let introduces = text.ends_with([':', '：']);
             if !in_list {
-                list_is_tentative = introduces && OPENS_DRAFT.is_match(text.as_bytes());
+                list_is_tentative = introduces && OPENS_GUESSES.is_match(text.as_bytes());
             }
             let opened = after(&OPENER, text);
             let statement = after(&OPENER, after(&ANNOUNCES, opened));
@@ -79,7 +80,9 @@ impl Pool {
             } else {
                 Some(Kind::Fact)
             };
-            let finding = if !long_enough || *in_list && list_is_tentative {
+            let debugs = || CAUSE.is_match(statement.as_bytes()) || FAULT.is_match(text.as_bytes());
+            let finding = if !long_enough || drafting && !debugs() || *in_list && list_is_tentative
+            {
                 None
             } else if EXPLAINS_LAST.is_match(statement.as_bytes()) {
                 let space = if previous.ends_with('。') { "" } else { " " };
@@ -90,6 +93,7 @@ impl Pool {
             if let Some(finding) = finding.filter(|it| !self.tool_text.is_source_of(&it.line)) {
                 self.ledger.add(finding);
             }
+            drafting |= needs_cue && OPENS_DRAFT.is_match(text.as_bytes());
             (announced, previous) = (announces && statement.is_empty(), statement);
         }
 

@@ -59,6 +59,15 @@ fn causes() {
         "构建报错，因为 Node 18 没有 `toSorted`。",
         "配置文件带了 BOM，导致解析失败。",
         "高峰期请求会排队。这是因为连接池只有五个连接。",
+        "問題出在分頁函式把偏移量加了兩次。",
+        "The build failed because Cython code must be in a `.pyx` file.",
+        "The `real=True` parameter is causing the issue.",
+        "原来是 .env 里的端口写错了。",
+        "这个错误是由于 venv 没有激活。",
+        "根本原因是 timeout 的单位应该是毫秒，却传了秒。",
+        "根因是保存前没有检查目录是否存在。",
+        "The bug is that `save` doesn't check if the folder exists.",
+        "The failure comes from a stale lockfile in CI.",
         "之所以白屏，是因为路由的 base 少了斜杠。",
     ]);
 }
@@ -83,6 +92,7 @@ fn what_is_confirmed_ruled_out_or_decided_for_a_reason() {
 fn openers_and_trailing_plans_are_left_off() {
     assert_gives([
         ("This means the cache is not the cause.", "The cache is not the cause."),
+        ("Looking at it, we can see that the bug is a stale lock.", "The bug is a stale lock."),
         ("So the root cause is a stale lock file.", "The root cause is a stale lock file."),
         ("I see the issue! The handler closes its stream.", "The handler closes its stream."),
         ("The bug is a counter race, so let me add a lock.", "The bug is a counter race"),
@@ -109,6 +119,16 @@ fn weak_unsure_and_dependent_sentences_are_no_findings() {
         "If the cache is stale, the test fails because the key is reused.",
         "Possible causes:\n- The build fails because the proxy rejects the request.\n",
         "Problem: Given two parabolas, find their distance.",
+        "The problem: A circle's radius is doubled. Its area is 314.",
+        "问题：5台机器8小时生产600个零件。",
+        "The issue is related to model inheritance and ordering.",
+        "The lifetime issue is complex.",
+        "The problem is that when a model is recreated as a proxy model:\n1. It moves",
+        "Let me draft the reply.\n\nThe delay is due to a customs inspection.",
+        "問題應該出在分頁函式裡。",
+        "原因：银行股稳健，分红可观。",
+        "The issue is in the code.",
+        "The issue must be in the date parser.",
         "I decided to keep the old parser for the plugins.",
         "The problem is that they never close them.",
         "The root cause is the second of the above.",
@@ -175,6 +195,7 @@ fn a_later_cause_replaces_an_earlier_one_on_the_same_subject() {
         ["真正的原因是读错了目录。"]
     );
     assert_eq!(recalled(&[cache, "The cache is not the cause."]), ["The cache is not the cause."]);
+    assert_eq!(recalled(&[cache, "But the logs are long."]), [cache]);
     for let_go in ["The test still fails.", "Maybe the issue is elsewhere.", "改完还是报错。"]
     {
         assert_eq!(recalled(&["DNS is ruled out.", cache, let_go]), ["DNS is ruled out."]);
