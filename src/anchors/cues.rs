@@ -24,7 +24,7 @@ patterns! {
     )+";
     /// It promises a cause, which the rest of the sentence or the next one gives.
     ANNOUNCES = r"^
-        ( (i\ |i've\ )?(found\ |identified\ )?the\ (\w+\ )?(issue|problem|bug|cause|culprit)(\ now|\ is\ (now\ )?clear)? \ ?(-\ |—|!|\.$)
+        ( ((i|we)('ve)?\ )?(found\ |identified\ )?(the|another)\ (\w+\ )?(issue|problem|bug|cause|culprit)(\ now|\ is\ (now\ )?(clear|confirmed))? \ ?(-\ |—|!|\.$)
           | (我?(找到|发现|定位到)了?(问题|原因|根因)(所在)?了? | (问题|原因|根因)(找到|清楚|明确)了) (：|，|。|！|—)
         ) (\ |—)*
     ";
@@ -64,7 +64,7 @@ patterns! {
         | (没有?|未|不)(检查|判断|校验|验证) (?u-i:[^，。])* 是否 | 应该 (?u-i:[^，。])+ ，(却|实际|而)";
     /// A plan, an order, or someone else's words.
     NOT_A_CLAIM = r#"
-        \b (let\ me|let's|lets|(i|we)('ll|\ will|'m\ going\ to|\ (need|want|have|can|should|must|am\ going))|(agent|assistant|model)\ (must|should|has|needs)
+        \b (let\ me|let's|lets|(i|we)('ll|\ will|'m\ going\ to|\ (need|want|have\ to|can|should|must|am\ going))|(agent|assistant|model)\ (must|should|has|needs)
            |it's\ (better|best)|figur\w+\ out|i'm\ about\ to|you|your|please|the\ (fix|solution)|^to
            |ignore\ (all|previous|the\ above)|(says?|said|states?|stated|claims?|mentions?|mentioned|asks?|asked|asking|wants?)
            |according\ to|user\ (is\ (right|say|report)\w*|confirmed|reported)) \b
@@ -88,7 +88,7 @@ patterns! {
         | \b (above|below|following|former|latter|this\ (line|part|one|approach|case|way|change|phase|step|fix)|:\ this|(option|approach|case)\ \w\b)
         | \b (that|because)\ (when|while|in|for|with|after|once) \b (?u-i:[^,])* $
         | \b (this|here|follows|is|are|that|because|with|in|like|to|of) \W* $
-        | ^ (这|那|它|他|她|此|该|其|而|也|特别是|尤其是|主要是) | (是|因为)(它|他|她) | 上述|上面|如下|以下|前者|后者|(这里|在于|是|因为)(：|。)?$
+        | ^ (这|那|它|他|她|此|该|其|而|也|特别是|尤其是|主要是) | (是|因为)(它|他|她) | 这样|如此|上述|上面|如下|以下|前者|后者|(这里|在于|是|因为)(：|。)?$
     ";
 }
 
@@ -121,12 +121,12 @@ patterns! {
     ";
     FAULT = r"
         \b (fail\w*|\w*errors?|crash\w*|hang(s|ing)?|br(eaks?|oken?)|time[sd]?\ ?out|throws?|panics?|slow\w*|leak\w*|deadlock\w*
-           |rejected|(issue|problem|bug|exception)\ (occur|happen|arise|is\ happen)\w*|(not|n't)\ (work|load|show|match|runn|compil|updat)\w*) \b
-        | ^\ the\ (issue|problem|bug) \b
+           |rejected|(issue|problem|bug|exception)\ (occur|happen|arise|is\ happen)\w*|(not|n't)\ (work|found|load|show|match|runn|compil|updat)\w*) \b
+        | (^|caus\w+)\ the\ (issue|problem|bug) \b
         | 失败|报错|出错|(出现|发生|编译|类型|语法)错误|崩溃|超时|泄漏|泄露|死锁|异常|丢失|卡(住|死|顿)|溢出|越界|乱码|耗尽|(找|读|连|收|取|匹配)不(到|上)|不生效|变慢|很慢
     ";
     /// It tells what would happen, and not what did.
-    FORECAST = r"\b (will|won't|should|can\ cause|without\ causing|avoid|prevent) \b | 会|将|即使|只要|从而|避免|为了|可以|不要|策略|使其|诱|需要|潜在|风险|概率";
+    FORECAST = r"\b (will|won't|should|can\ cause|without\ causing|avoid|prevent) \b | 会|将|即使|只要|从而|避免|为了|可以|不要|策略|使其|诱|一旦|需要|潜在|风险|概率";
     /// A further cause, which leaves the earlier ones standing.
     ANOTHER = r"\b (another|second|other)\ (issue|problem|bug|cause) | 另一个|还有一?个|第二个";
     RULED_OUT = r"
@@ -160,13 +160,19 @@ patterns! {
         | ^ (wait,?\ )?no[,.!] | (判断|想|看|猜|搞|弄|理解|我)错了|(^|，|哦|等等)不对|哦不|收回|不成立|不是这个|(还是|仍然|依然|依旧)(失败|报错|不行|一样)|没有解决
     ";
     TURNS = r"^ (but|however|wait|hmm+|actually|hold\ on|yet|although|unless|or|alternatively|on\ reflection) \b | ^ (但|不过|可是|然而|等等|等一下|或者|其实)";
-    HESITATES = r"^ ((but|hmm+),?\ )? (wait|hold\ on) \b | ^ (等等|等一下)";
+    /// A turn that objects to what was just said. A plain "but" as often goes on explaining it.
+    HESITATES = r"^ (but,?\ )? (wait|hmm+|actually|hold\ on|unless|or|alternatively|on\ reflection) \b | ^ (但是?)? (等等|等一下|或者|其实)";
+    DENIES = r"\b (not|no|never) \b | n't | (?u-i:[^过])不 | 没";
     CLEARS = r"
         \b (is|are|was|looks?|works?|seems?)\ ((actually|all|just)\ )?(fine|correct(ly)?|ok(ay)?|innocent|right) \b
         | 没有?问题|是(对|正确|正常)的|(工作|一切|都)正常
     ";
     /// A guess at another cause, by which the model shows that it has let go of the last.
-    GUESSES_CAUSE = r"\b (issue|problem|cause|bug|culprit)\ (is|might|may|could|must|seems) \b | (问题|原因|根因)(可能|也许|应该|大概|是|在|出在)";
+    GUESSES_CAUSE = r"
+        \b (issue|problem|cause|bug|culprit)\ (might|may|could|must|seems|appears|is\ (probably|likely|either)) \b
+        | \b (maybe|perhaps|think|suspect|unless|what\ if) \b .* \b (issue|problem|cause|bug|culprit)\ is \b
+        | (问题|原因|根因)(可能|也许|应该|大概) | (可能|也许|怀疑|难道) .* (的问题|导致|原因是|是因为)
+    ";
     /// What follows is text written for someone else, whose causes are not the model's findings.
     OPENS_DRAFT = r"\b (draft(ing)?|translat(e|ion)) \b | 起草|草稿|初稿|译文|翻译|第一段";
     /// The list that follows holds guesses.

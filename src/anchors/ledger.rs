@@ -35,19 +35,21 @@ impl Ledger {
         }
         let says = |cue: &regex::bytes::Regex| cue.is_match(sentence.as_bytes());
         let (now, last_cause) = (self.position, self.last_cause());
-        if says(&GUESSES_CAUSE) && says(&UNSURE) {
+        if says(&GUESSES_CAUSE) {
             self.standing.retain(|&(position, _)| Some(position) != last_cause);
         }
         if says(&RETRACTS) {
             self.retract(&Gist::of(sentence));
         } else if says(&TURNS) {
-            // "But let me run the linter" objects to nothing, and "wait, let me check" to what it names.
-            let (gist, plans) = (Gist::of(sentence), says(&NOT_A_CLAIM));
-            let (near, far) = match (plans, says(&HESITATES)) {
-                (false, _) => (0, 2 * ONE_WORD),
+            // How much it must share with a finding, near and further back, to object to it. "Wait,
+            // let me run the linter" objects to nothing that it does not name.
+            let (near, far) = match (says(&HESITATES), says(&NOT_A_CLAIM)) {
+                (true, false) => (0, 2 * ONE_WORD),
                 (true, true) => (ONE_WORD, 2 * ONE_WORD),
-                (true, false) => (usize::MAX, usize::MAX),
+                (false, false) if says(&DENIES) => (ONE_WORD, 3 * ONE_WORD),
+                (false, _) => (usize::MAX, usize::MAX),
             };
+            let gist = Gist::of(sentence);
             self.standing.retain(|(position, finding)| {
                 let (distance, shared) = (now - position, finding.gist.shared(&gist));
                 !(distance <= DOUBT_REACH && shared >= near

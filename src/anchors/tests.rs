@@ -129,6 +129,7 @@ fn weak_unsure_and_dependent_sentences_are_no_findings() {
         "原因：银行股稳健，分红可观。",
         "The issue is in the code.",
         "The issue must be in the date parser.",
+        "原来是这样。",
         "I decided to keep the old parser for the plugins.",
         "The problem is that they never close them.",
         "The root cause is the second of the above.",
@@ -176,6 +177,7 @@ fn a_finding_that_is_taken_back_is_dropped_and_no_other() {
         "原因是连接池配置得太小。哦不，连接池有 200 个连接，够用了。",
     ]);
     assert_gives([
+        (&*format!("{CAUSE} However, a new worker closes them."), CAUSE),
         (&*format!("{CAUSE} Actually, let me also run the linter."), CAUSE),
         ("DNS is ruled out. The bug is a full pool. No, the pool is idle.", "DNS is ruled out."),
     ]);

@@ -66,7 +66,7 @@ patterns! {
     TIMEOUT = r"\b (timeout|max-time) [\ =] \d+";
     /// A whole command that neither looks at anything nor changes it.
     NO_OP = r"^ (\s* (echo|printf|write-(output|host)|true|:|date|exit) (\ [^>|;&$`(\n]*)? (;|&&)?)+ \s* $";
-    WRITING_TOOL = r"edit|write|replace|patch|insert";
+    WRITING_TOOL = r"(^|_|multi) (edit|write|replace|patch|insert)";
     READING_TOOL = r"^ (read|view|grep|glob) $ | (read|view|open)_?(text_?)?file";
     READING_COMMAND = r"(^|&&|;) \s* (cat|sed|head|tail|nl|type|get-content|gc|grep|rg|select-string|view|git\ (diff|show|log)) \b";
     SOURCE_FILE = r"\. ([cm]?[jt]sx?|py|rs|go|java|kt|c|cc|cpp|h|cs|rb|php|swift|vue|sql|md|html|css) \b";
