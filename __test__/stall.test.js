@@ -9,7 +9,7 @@ import { boot, captureConsole } from './support/loop.js'
 import { ANSWER, chant } from './support/texts.js'
 
 const PROBE = { calls: [['probe']] }
-const probes = count => [...Array(count).fill(PROBE), { text: ANSWER }]
+const probes = count => [...Array.from({ length: count }, () => PROBE), { text: ANSWER }]
 const nudges = user => user.notices.filter(({ text }) => text.includes('最近'))
 const afters = user => nudges(user).map(({ after }) => after)
 

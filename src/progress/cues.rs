@@ -18,7 +18,9 @@ patterns! {
         | \b showing\ lines\ \d .* | \b started\ (background|subagent)\ .*
     "#;
     /// How DSH's shells end the result of a command that failed.
-    EXITED_BADLY = r"(\[|,\ ) (exit\ code:\ -?[1-9]\d* | timed\ out\ after [^\]]* | killed\ by\ signal [^\]]*) \] \s* $";
+    EXITED_BADLY = r"
+        (\[|,\ ) (exit\ code:\ -?[1-9]\d* | timed\ out\ after [^\]]* | killed\ by\ signal [^\]]*) \] \s* $
+    ";
     FAILURE = r#"
         (?-i: \b (FAIL|FAILED|ERROR|ERR) \b ) | \b not\ ok \b | (error|exception|fatal) "? : \ ? "? [a-z]
         | \b [1-9]\d* \ (failed|failing|failures?|errors?) \b | \b fail(ed|ures)?:?\ [1-9]
@@ -43,7 +45,8 @@ patterns! {
         \b (pending|queued|in.?progress|waiting|scheduled|submitted|busy|still|unfinished|incomplete|not\ started) \b
         | (runn|start|creat|process|build|deploy|provision|initiali[sz]|load|install|compil|sync|work) ing
           (\ ? [^\w\ ] | \ \  | \ (on|for|since|in) \b | $)
-        | \w ing \b [^\n]{0,60} (\.\.\.|…) | (done|ready|finished|completed?) \W{1,4} false | (?-i: ^ \W* [A-Z]\w+(ing|ING) \W* $)
+        | \w ing \b [^\n]{0,60} (\.\.\.|…) | (done|ready|finished|completed?) \W{1,4} false
+        | (?-i: ^ \W* [A-Z]\w+(ing|ING) \W* $)
         | 正在 | 等待 | 排队 | 未完成 | 未开始 | 中 (\s|["',.]|，|。|…|$)
     "#;
     PERCENT = r"\b \d\d? (\.\d+)? %";
@@ -68,7 +71,9 @@ patterns! {
     NO_OP = r"^ (\s* (echo|printf|write-(output|host)|true|:|date|exit) (\ [^>|;&$`(\n]*)? (;|&&)?)+ \s* $";
     WRITING_TOOL = r"(^|_|multi) (edit|write|replace|patch|insert)";
     READING_TOOL = r"^ (read|view|grep|glob) $ | (read|view|open)_?(text_?)?file";
-    READING_COMMAND = r"(^|&&|;) \s* (cat|sed|head|tail|nl|type|get-content|gc|grep|rg|select-string|view|git\ (diff|show|log)) \b";
+    READING_COMMAND = r"
+        (^|&&|;) \s* (cat|sed|head|tail|nl|type|get-content|gc|grep|rg|select-string|view|git\ (diff|show|log)) \b
+    ";
     SOURCE_FILE = r"\. ([cm]?[jt]sx?|py|rs|go|java|kt|c|cc|cpp|h|cs|rb|php|swift|vue|sql|md|html|css) \b";
     LOG_FILE = r"\. (log|out) \b | \b logs \b | journalctl";
     ASKS_STATUS = r"status|poll|wait|progress|job|health|kubectl\ get|docker\ ps|squeue|gh\ (run|pr\ checks)";
