@@ -1,44 +1,62 @@
-// Whether turns that loop end by themselves, on a live model through the real DSH.
-// Usage: node benchmark/recovery.js BASE_URL PROMPTS.txt [DSH_VERSION] [TURNS]
-// It takes prompts, one a line, until TURNS (20) of them have looped.
+// Whether turns that loop end in an answer, on a live model through the real DSH.
+// Usage: node benchmark/recovery.js BASE_URL PROMPTS.txt [EARLIER.tgz] 2> turns.jsonl
+// Each prompt, one a line, goes to this build and to the earlier one, if given. Standard error gets
+// every turn: only reading them tells an answer from an echo or a fragment.
 
-import { readFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { existsSync, readFileSync } from 'node:fs'
+import { join, resolve } from 'node:path'
 import { Dsh } from '../__test__/support/dsh.js'
 import { readRecords, table } from './measure.js'
 
-const [url, promptFile, version = '0.2.1-rc.2', turns = 20] = process.argv.slice(2)
-const prompts = readFileSync(promptFile, 'utf8').split(/\r?\n/).filter(Boolean)
+/** On Messages, which 0.2 speaks, llama.cpp fails a reply whose first character spans several tokens. */
+const VERSION = '0.1.5-rc.1'
+const TURNS_AT_ONCE = 4
 
-const dsh = await new Dsh(version).install()
-const rows = []
-try {
-  for (const [at, prompt] of prompts.entries()) {
-    const logPath = join(dsh.folder, `${at}.jsonl`)
-    // `maxTokens` ends a loop that the guard misses.
-    dsh.configure({ logPath }, [
-      { id: 'llm-deepseek', config: { maxTokens: 1500 } },
-      { id: 'session-title-llm', disabled: true },
-    ])
-    const { stdout, stderr, status } = await dsh.run(['--profile', 'headless', prompt], { DEEPSEEK_BASE_URL: url })
-    const events = readRecords(logPath)
-    const cuts = events
-      .filter(({ kind }) => kind === 'cut')
-      .map(cut => `${cut.shape} ${cut.keptChars}/${cut.readChars}`)
-    const ending =
-      status !== 0
-        ? 'ran out of tokens, or failed'
-        : events.some(({ kind }) => kind === 'stopped')
-          ? 'stopped by the guard'
-          : 'by itself'
-    console.error(JSON.stringify({ prompt, cuts, ending, stdout, stderr }))
-    if (cuts.length > 0 || status !== 0) rows.push([prompt, cuts.join(', '), ending])
-    if (rows.length >= Number(turns)) break
-  }
-} finally {
-  dsh.remove()
+const [url, promptFile, earlier] = process.argv.slice(2)
+const prompts = readFileSync(promptFile, 'utf8').split(/\r?\n/).filter(Boolean).entries()
+const builds = { now: undefined, ...(earlier && { earlier: resolve(earlier) }) }
+/** @type {{ build: string, looped: boolean, ending: string }[]} */
+const turns = []
+
+/**
+ * @param {Dsh} dsh
+ * @param {string} prompt
+ * @param {string} logPath
+ */
+async function turn(dsh, prompt, logPath) {
+  // `maxTokens` ends a loop that the guard misses.
+  dsh.configure({ logPath }, [{ id: 'llm-deepseek', config: { maxTokens: 1500 } }])
+  const { stdout, status } = await dsh.run(['--profile', 'headless', prompt], { DEEPSEEK_BASE_URL: url })
+  const events = existsSync(logPath) ? readRecords(logPath) : []
+  const resumes = events.filter(({ kind }) => kind === 'cut' || kind === 'unanswered')
+  const stopped = events.some(({ kind }) => kind === 'stopped')
+  const ending = stopped ? 'stopped' : status === 0 ? 'by itself' : 'out of tokens'
+  return { prompt, looped: resumes.length > 0 || status !== 0, ending, resumes, answer: stdout }
 }
-table(`${rows.filter(row => row[2] === 'by itself').length} of ${rows.length} turns ended by themselves`, [
-  ['Prompt', 'Cuts (kept/read)', 'Ending'],
-  ...rows,
+
+async function work() {
+  const homes = []
+  try {
+    for (const [build, tarball] of Object.entries(builds))
+      homes.push({ build, dsh: await new Dsh(VERSION).install(tarball) })
+    for (const [at, prompt] of prompts) {
+      for (const { build, dsh } of homes) {
+        const result = { build, ...(await turn(dsh, prompt, join(dsh.folder, `${at}.jsonl`))) }
+        console.error(JSON.stringify(result))
+        turns.push(result)
+      }
+    }
+  } finally {
+    for (const { dsh } of homes) dsh.remove()
+  }
+}
+
+await Promise.all(Array.from({ length: TURNS_AT_ONCE }, work))
+const endings = ['by itself', 'stopped', 'out of tokens']
+table('Turns that were cut or ran out of tokens', [
+  ['Build', 'Turns', ...endings],
+  ...Object.keys(builds).map(build => {
+    const looped = turns.filter(turn => turn.build === build && turn.looped)
+    return [build, looped.length, ...endings.map(ending => looped.filter(turn => turn.ending === ending).length)]
+  }),
 ])

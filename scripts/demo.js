@@ -30,7 +30,7 @@ try {
     if (second) {
       const [kept, notice] = second.messages.slice(-2)
       console.log(`stderr         ${stderr.trim()}`)
-      console.log(`history keeps  ${ending(kept.reasoning.split('[cot-guard]')[0])}`)
+      console.log(`history keeps  ${ending(kept.reasoning)}`)
       console.log(`model is told  ${notice.text.split('\n')[0]}`)
     }
     console.log(`answer         ${stdout.trim() || '(none)'}`)
