@@ -41,6 +41,20 @@ for (const version of versions) {
       )
     })
 
+    test('a wait is stopped at its limit, unless DSH reports a live job', async () => {
+      const start = { name: 'bash', arguments: { command: 'sleep 120', description: 'Build', run_in_background: true } }
+      const poll = { calls: [{ name: 'job_list', arguments: {} }] }
+      const options = { config: { maxStalledSteps: 2 }, env: { DSH_PERMISSION_MODE: 'danger-full-access' } }
+      const kill = { calls: [{ name: 'job_kill', arguments: { job_id: 'bash-1' } }] }
+      const live = await dsh.turn(
+        TASK,
+        [{ calls: [start] }, ...Array.from({ length: 30 }, () => poll), kill, { text: ANSWER }],
+        options,
+      )
+      assert.equal(live.status, 0, JSON.stringify(live.requests[2].body.messages.slice(-4)))
+      assert.equal((await dsh.turn(TASK, (_, n) => (n < 30 ? poll : { text: ANSWER }), options)).status, 1)
+    })
+
     test('a goal halts after one stop, with our reason', async () => {
       const bare = await dsh.converse([`/goal ${TASK}`], () => ENDLESS, WITHOUT)
       const { goal, requests } = await dsh.converse([`/goal ${TASK}`], () => ENDLESS)

@@ -5,6 +5,7 @@ import { test } from 'node:test'
 import { fileURLToPath } from 'node:url'
 import { readRecords } from '../benchmark/measure.js'
 import { replay } from '../benchmark/replay.js'
+import { cli, folderWith } from './support/cli.js'
 import { boot, captureConsole } from './support/loop.js'
 import { ANSWER, chant } from './support/texts.js'
 
@@ -49,6 +50,32 @@ test('a count that moves, and repeats that were asked for, are left alone', asyn
     const { user } = await boot(probes(40), {}, counting(result))
     await user.ask(prompt)
     assert.deepEqual([user.notices, user.answer], [[], ANSWER])
+  }
+})
+
+test('a new picture each step is news, and the same one is not, live and in scan', async t => {
+  captureConsole(t)
+  const image = id => ({
+    type: 'image',
+    attachment: { attachmentId: `sha256:${id}`, mediaType: 'image/png', bytes: 1, width: 1, height: 1 },
+  })
+  for (const [idOf, ending] of [
+    [n => n, 'completed'],
+    [() => 1, 'error'],
+  ]) {
+    const { user } = await boot(
+      probes(60),
+      {},
+      counting(n => image(idOf(n))),
+    )
+    assert.equal((await user.ask()).ending, ending)
+    const { header, events } = user.agent.session
+    const log = [{ type: 'session', ...header }, ...events].map(line => `${JSON.stringify(line)}\n`).join('')
+    const { records } = cli(['scan', '--json', folderWith(t, { 'session.jsonl': log })])
+    assert.equal(
+      records.some(({ kind }) => kind === 'stalled'),
+      ending === 'error',
+    )
   }
 })
 

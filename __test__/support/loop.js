@@ -108,7 +108,10 @@ export async function boot(
   const adapter = new Scripted(script)
   ctx.llm.registerAdapter([provider], adapter)
   for (const [name, parameters] of Object.entries({ probe: {}, read: { path: { type: 'string', required: true } } })) {
-    const execute = async args => [{ type: 'text', text: await tool(args) }]
+    const execute = async args => {
+      const result = await tool(args)
+      return [typeof result === 'string' ? { type: 'text', text: result } : result]
+    }
     ctx.tools.register(defineContentToolFixture({ name, description: name, parameters, execute }))
   }
   const fiber = plugin && (await ctx.plugin(plugin, config))
