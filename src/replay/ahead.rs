@@ -1,8 +1,9 @@
-//! A `map` that works ahead on other threads and keeps the order.
+//! Iterators that work ahead on other threads and keep the order.
 
 use std::collections::VecDeque;
 use std::panic::resume_unwind;
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
+use std::thread;
 
 use tokio::runtime::Handle;
 
@@ -32,4 +33,13 @@ pub fn map_ahead<T: Send + 'static, U: Send + 'static>(
         held -= bytes;
         Some(workers.block_on(task).unwrap_or_else(|error| resume_unwind(error.into_panic())))
     })
+}
+
+/// As `for_each`, but the next item is made on another thread while `take` has this one.
+pub fn for_each_ahead<T: Send>(mut items: impl Iterator<Item = T> + Send, take: impl FnMut(T)) {
+    let (sender, receiver) = mpsc::sync_channel(0);
+    thread::scope(|scope| {
+        scope.spawn(move || items.try_for_each(|item| sender.send(item).ok()));
+        receiver.into_iter().for_each(take);
+    });
 }

@@ -6,7 +6,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use memchr::{memchr, memchr_iter, memrchr};
 
 /// The limit on a line, a reply and a text file. A reply of 256,000 tokens makes a line of about
-/// 6 MiB, and a log full of lines at the limit is still read in under 200 MB.
+/// 6 MiB, and logs full of lines at the limit are still read in about 250 MB.
 pub const MAX_LINE_MIB: usize = 16;
 pub const MAX_LINE_BYTES: usize = MAX_LINE_MIB << 20;
 /// Large enough to be worth a trip to another thread, small enough to stay in a core's cache.

@@ -38,7 +38,7 @@ pub fn read(
     path: &Path,
     workers: &Handle,
     progress: &AtomicU64,
-) -> Result<(Header, impl Iterator<Item = Activities>), Fault> {
+) -> Result<(Header, impl Iterator<Item = Activities> + Send), Fault> {
     let mut batches = open(path, progress)?;
     // DSH creates a log with its header in place, so one without it is damaged rather than torn.
     let first = batches.next().ok_or(Fault::NotALog)??;

@@ -19,7 +19,7 @@ const READ_BYTES: usize = 64 << 10;
 pub fn open<'a>(
     path: &Path,
     progress: &'a AtomicU64,
-) -> Result<Batches<Box<dyn Read + 'a>>, Fault> {
+) -> Result<Batches<Box<dyn Read + Send + 'a>>, Fault> {
     let mut file = BufReader::with_capacity(READ_BYTES, Counted(File::open(path)?, progress));
     let start = file.fill_buf()?;
     if start.starts_with(SQLITE_MAGIC) {

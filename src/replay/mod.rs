@@ -1,9 +1,9 @@
 //! Plain texts and session logs as events for the live state machine.
 //!
-//! A log passes through these stages. The one in brackets runs ahead, on all cores:
+//! A log passes through these stages. Parsing runs on all cores, and the machine on a thread of its own:
 //!
 //! ```text
-//! input: batches of lines → [record: parse] → log: join into attempts → replayer: the machine → notes
+//! input: batches of lines → record: parse → log: join into attempts → replayer: the machine → notes
 //! ```
 
 mod ahead;

@@ -7,6 +7,7 @@ use std::sync::atomic::AtomicU64;
 
 use tokio::runtime::Handle;
 
+use super::ahead::for_each_ahead;
 use super::attempt::{Attempt, Blocks};
 use super::finding::{Excess, Finding, Kind, Progress, RealCut, excerpt, tokens};
 use super::input::Fault;
@@ -93,7 +94,7 @@ impl Replayer {
             prompt: String::new(),
             calls: HashMap::new(),
         };
-        batches.flatten().for_each(|activity| run.take(activity));
+        for_each_ahead(batches, |batch| batch.into_iter().for_each(|activity| run.take(activity)));
         run.take(Activity::TurnEnd(None));
         let mut findings = run.notes.findings;
         findings.retain(|finding| finding.time_ms >= self.since_ms);
