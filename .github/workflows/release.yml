@@ -62,7 +62,7 @@ jobs:
         # DSH's packages can be imported there, but its command is installed for glibc.
         run: |
           node -e "import('./scripts/tools.js').then(tools => tools.hostPackages())"
-          find __test__ -maxdepth 1 -name '*.test.js' ! -name 'headless.*' ! -name 'web.*' -print0 |
+          find __test__ -maxdepth 1 -name '*.test.js' ! -name 'headless*' ! -name 'web*' -print0 |
             xargs -0 docker run --rm --volume "$PWD:$PWD" --workdir "$PWD" node:24-alpine node --test --test-skip-pattern='DSH \d'
 
       - uses: actions/upload-artifact@v7

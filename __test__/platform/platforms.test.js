@@ -15,7 +15,7 @@ const MACHINES = { 'win32-x64-msvc': Wine, 'linux-arm64-gnu': Arm64, 'linux-x64-
 
 // The `dsh` command is installed for this machine only, so the tests that start it are left out.
 const CORE_TESTS = readdirSync(join(root, '__test__')).filter(
-  name => name.endsWith('.test.js') && !/^(headless|web)\./.test(name),
+  name => name.endsWith('.test.js') && !/^(headless|web)\b/.test(name),
 )
 const WITHOUT_DSH = '--test-skip-pattern=DSH \\d'
 
@@ -37,7 +37,7 @@ for (const [platform, Machine] of Object.entries(MACHINES)) {
       hostPackages()
       machine = new Machine()
       unpack(machine.project)
-      for (const folder of ['__test__', 'scripts', 'npm'])
+      for (const folder of ['__test__', 'benchmark', 'scripts', 'npm'])
         cpSync(join(root, folder), join(machine.project, folder), { recursive: true })
     })
     after(() => machine.remove())
@@ -51,7 +51,7 @@ for (const [platform, Machine] of Object.entries(MACHINES)) {
     for (const name of CORE_TESTS) {
       test(name, async t => {
         const report = await node(['--test-reporter=tap', WITHOUT_DSH, `__test__/${name}`])
-        t.diagnostic(report.match(/^# pass \d+/m)[0].slice(2))
+        t.diagnostic(report.match(/^# pass [1-9]\d*/m)[0].slice(2))
       })
     }
 
