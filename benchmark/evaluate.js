@@ -1,5 +1,6 @@
-// Scores the loop detectors on labelled texts: `node benchmark/evaluate.js FILE.jsonl[.gz]`, after
+// Scores the loop detector on labelled texts: `node benchmark/evaluate.js FILE.jsonl[.gz]`, after
 // `npm run build`. A line holds {id, text, label, channel, lang, shape, onset, period, prompt?, repo?}.
+// Lines that already hold their `cut`, as `scripts/fit/fit.py --cross-validate` writes them, are only scored.
 
 import { execFileSync } from 'node:child_process'
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
@@ -25,18 +26,6 @@ import { median, readRecords, table } from './measure.js'
  * @typedef {Trace & { cut: Cut | null }} Result
  */
 
-/** The sources that were set aside before tuning: a third of the public traces. */
-const HELD_OUT = new Set([
-  'Alibaba-NLP/DeepResearch',
-  'LYiHub/liars-bar-llm',
-  'NVIDIA-NeMo/Gym',
-  'ccc114b/cccocw',
-  'cpldcpu/MisguidedAttention',
-  'deepseek-ai/deepseek-harness',
-  'fairydreaming/lineage-bench',
-  'raindonovan/151B_SP26_Competition',
-  'xwos/XWOS',
-])
 /** Characters from the labelled onset that still count as at the onset. */
 const NEAR = 200
 /** The default of `maxReasoningTokens`, which `check` does not apply. */
@@ -91,7 +80,6 @@ function score(results) {
 /** @type {Record<string, (result: Result) => string | null | undefined>} */
 const GROUPS = {
   all: () => 'texts',
-  split: ({ repo }) => repo && (HELD_OUT.has(repo) ? 'held out' : 'tuning'),
   shape: ({ label, shape }) => (label === 'loop' ? shape : null),
   language: ({ lang }) => lang,
   channel: ({ channel }) => channel,
@@ -126,7 +114,10 @@ if (process.argv.length !== 3) {
   console.error('usage: node benchmark/evaluate.js FILE.jsonl[.gz]')
   process.exit(2)
 }
-const results = check(readRecords(process.argv[2]))
+// A whole reply of calls is judged by the agent, and not by the detector.
+const records = readRecords(process.argv[2]).filter(({ tool }) => tool !== '*')
+/** @type {Result[]} */
+const results = records.every(record => 'cut' in record) ? records : check(records)
 const healthy = results.filter(({ label }) => label === 'healthy')
 printTable(results)
 printList(
@@ -143,5 +134,5 @@ printList(
 )
 printList(
   'Healthy reasoning over the default ceiling',
-  healthy.filter(({ channel, text }) => channel !== 'text' && tokens(text) > CEILING),
+  healthy.filter(({ channel, text }) => channel === 'reasoning' && tokens(text) > CEILING),
 )

@@ -5,7 +5,7 @@ import json
 import subprocess
 import tempfile
 import zlib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from random import Random
@@ -21,6 +21,11 @@ from material import Material
 from records import Record
 
 ROOT = Path(__file__).resolve().parents[2]
+EXAMPLES = [
+    ROOT / "__test__/fixtures/cases.jsonl",
+    ROOT / "__test__/fixtures/streams.jsonl",
+    ROOT / "scripts/fit/examples.jsonl",
+]
 SEED = 1
 FOLDS = 5
 # As in `src/guard/model.rs`.
@@ -43,11 +48,11 @@ PARAMETERS = {
     "verbose": -1,
 }
 # In log-odds: what a stride must score to add any evidence, and the evidence that cuts. The three pairs are for an
-# exact cycle, for text that is not spelt in letters and figures, and for any text: see `src/guard/model.rs`.
+# exact cycle, for text that counts or is not spelt in letters, and for any text: see `src/guard/model.rs`.
 BARS = {
     "reasoning": [(0.5, 11), (1, 10), (0.5, 60)],
     "text": [(0.5, 11), (1.5, 10), (0, 280)],
-    "arguments": [(1, 40), (1, 60), (0, 400)],
+    "arguments": [(1, 40), (1.5, 120), (0.5, 400)],
 }
 MADE_UP = 4000
 # Rows that are drawn from one text at the most, and what a text weighs by its origin and label.
@@ -147,31 +152,43 @@ def folds(texts: list[Record]) -> np.ndarray:
     return np.array([dealt.get(record.source, zlib.crc32(record.source.encode()) % FOLDS) for record in texts])
 
 
+def held_out(
+    texts: list[Record], rows: np.ndarray, text_of: np.ndarray, weights: np.ndarray
+) -> Iterator[tuple[Record, dict | None]]:
+    """Each real text, with its cut by a model that saw nothing of its source."""
+    fold_of, is_loop = folds(texts), np.array([record.label == "loop" for record in texts])
+    with tempfile.TemporaryDirectory() as directory:
+        for fold in range(FOLDS):
+            known, path = fold_of[text_of] != fold, Path(directory, "model.json")
+            write(fitted(rows[known], is_loop[text_of[known]], weights[known]), path)
+            unseen = [r for r, at in zip(texts, fold_of, strict=True) if at == fold and r.origin != "made up"]
+            yield from zip(unseen, map(json.loads, detector(["judge", str(path)], unseen).splitlines()), strict=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("labelled", nargs="+", type=Path, help="JSON Lines of {text, label, channel, onset?, repo?}")
+    parser.add_argument("corpus", nargs="+", type=Path, help="JSON Lines of {text, label, channel, onset?, repo?}")
     parser.add_argument("--files", type=Path, required=True, help="a list of real UTF-8 files, one path a line")
-    parser.add_argument("--cross-validate", type=Path, metavar="OUT", help="write held-out verdicts, and no model")
+    parser.add_argument("--cross-validate", type=Path, metavar="FOLDER", help="write held-out verdicts, and no model")
     options = parser.parse_args()
 
     random = Random(SEED)
-    real = [record for path in options.labelled for record in records.labelled(path)]
+    real = [record for path in options.corpus for record in records.labelled(path, "corpus")]
+    real += [record for path in EXAMPLES for record in records.labelled(path, path.stem)]
     texts = [*real, *made_up(real, random), *records.files(options.files, random)]
     rows, text_of, weights = examples(texts)
-    is_loop = np.array([record.label == "loop" for record in texts])[text_of]
     if not options.cross_validate:
+        is_loop = np.array([record.label == "loop" for record in texts])[text_of]
         write(fitted(rows, is_loop, weights), ROOT / "src/guard/model.json")
         return
 
-    fold_of = folds(texts)
-    with tempfile.TemporaryDirectory() as directory, options.cross_validate.open("w", encoding="utf-8") as out:
-        for fold in range(FOLDS):
-            known, path = fold_of[text_of] != fold, Path(directory, "model.json")
-            write(fitted(rows[known], is_loop[known], weights[known]), path)
-            unseen = [r for r, at in zip(texts, fold_of, strict=True) if at == fold and r.origin != "made up"]
-            for record, cut in zip(unseen, detector(["judge", str(path)], unseen).splitlines(), strict=True):
-                line = {"repo": record.source, **record.fields, "label": record.label, "channel": record.channel}
-                out.write(json.dumps({**line, "cut": json.loads(cut)}) + "\n")
+    lines = defaultdict(list)
+    for record, cut in held_out(texts, rows, text_of, weights):
+        fields = {**record.fields, "label": record.label, "channel": record.channel, "cut": cut}
+        lines[record.collection].append(json.dumps(fields) + "\n")
+    options.cross_validate.mkdir(parents=True, exist_ok=True)
+    for collection, verdicts in lines.items():
+        (options.cross_validate / f"{collection}.jsonl").write_text("".join(verdicts), encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -60,10 +60,15 @@ def quoted_loop(m: Material) -> str:
 
 
 def grid(m: Material) -> str:
-    cells, gap = m.pick("0 1", "0 1 2 -1", "00 ff 3a 7c", ". #", "0.0 1.0", "□ ■", "_ X O").split(), m.pick(" ", ", ", "")
+    cells, gap = (
+        m.pick("0 1", "0 1 2 -1", "00 ff 3a 7c", ". #", "0.0 1.0", "□ ■", "_ X O").split(),
+        m.pick(" ", ", ", ""),
+    )
     width, rare, form = m.size(8, 60), m.random.random() ** 3 / 2, m.pick("{1}", "{1}", "  [{1}],", "{0:07x}0: {1}")
     lines = [
-        form.format(y, gap.join(m.pick(*cells) if x == y or m.random.random() < rare else cells[0] for x in range(width)))
+        form.format(
+            y, gap.join(m.pick(*cells) if x == y or m.random.random() < rare else cells[0] for x in range(width))
+        )
         for y in range(m.size(8, 60))
     ]
     if m.random.random() < 0.25:
@@ -116,7 +121,7 @@ def procedure(m: Material) -> str:
     before, after = m.phrase(1, 4), m.phrase(2, 7)
     moves = [f"{before} {m.word()} {after}{m.pick(m.stop, ': ' + m.word())}" for _ in range(m.size(4, 24))]
     gap = m.pick("\n", "\n\n")
-    return "".join(f"{at + 1}. {m.pick(*moves)}{gap}" for at in range(20 if m.chinese else m.size(40, 200)))
+    return "".join(f"{at + 1}. {m.pick(*moves)}{gap}" for at in range(12 if m.chinese else m.size(40, 200)))
 
 
 def search(m: Material) -> str:
@@ -131,7 +136,10 @@ def search(m: Material) -> str:
 
 def relations(m: Material) -> str:
     """Facts about a cast of names, listed, and then traced in chains that are often gone over again."""
-    names, relation = [w.title() for w in m.random.sample(m.words, m.size(20, 70))], [m.phrase(1, 3) for _ in range(m.size(1, 3))]
+    names, relation = (
+        [w.title() for w in m.random.sample(m.words, m.size(20, 70))],
+        [m.phrase(1, 3) for _ in range(m.size(1, 3))],
+    )
     form = m.pick("{} {} {}", '"{} {} {}"', "{} {} {} " + m.word(), m.word() + " {} {} {}") + m.stop + m.separator()
     facts = [form.format(m.pick(*names), m.pick(*relation), m.pick(*names)) for _ in range(m.size(20, 150))]
     parts = ["".join(facts)]
@@ -192,9 +200,12 @@ def hesitation(m: Material) -> str:
 
 
 def values(m: Material) -> str:
-    pool = m.pick("true false", "up down left right", "A B C D", "正 反", "正确 错误", "positive negative neutral").split()
+    pool = m.pick(
+        "true false", "up down left right", "A B C D", "正 反", "正确 错误", "positive negative neutral"
+    ).split()
     form = m.pick("{1}, ", "{1}、", "{1}\n", "{0}. {1}\n", "{0}. {1}" + m.stop + "\n", '"{1}", ')
-    return quoted(m, "".join(form.format(at + 1, m.pick(*pool)) for at in range(m.size(20, 200))), 0.7)
+    count = m.size(20, 150 if "\n" in form else 500)
+    return quoted(m, "".join(form.format(at + 1, m.pick(*pool)) for at in range(count)), 0.7)
 
 
 def orderings(m: Material) -> str:
@@ -207,5 +218,22 @@ def encoded(m: Material) -> str:
     return quoted(m, m.random.choice([base64.b64encode, base64.encodebytes])(b"".join(parts)).decode(), 0.2)
 
 
-KINDS = [rows] * 5 + [checklist, simulation, relations, grid, log] * 3 + [table, drawing, refrain, redraft, quoted_loop] * 2
-KINDS += [asides, procedure, procedure, search, search, hesitation, rewriting, rewriting, rewriting, values, values, orderings, encoded]
+KINDS = (
+    [rows] * 5 + [checklist, simulation, relations, grid, log] * 3 + [table, drawing, refrain, redraft, quoted_loop] * 2
+)
+KINDS += [
+    asides,
+    procedure,
+    procedure,
+    search,
+    search,
+    hesitation,
+    rewriting,
+    rewriting,
+    rewriting,
+    values,
+    values,
+    values,
+    orderings,
+    encoded,
+]

@@ -8,7 +8,7 @@ Made = tuple[str, str, int]
 
 
 def chant(m: Material) -> Made:
-    marks = [m.pick(*[m.stop] * 8, "！" if m.chinese else "!", ":", "：" if m.chinese else ":", m.comma, "…", "")]
+    marks = [m.pick(*[m.stop] * 8, "！" if m.chinese else "!", ":", "：" if m.chinese else ":", m.comma, "…", "", "")]
     forms = [m.pick(*["{}" + marks[0]] * 9, "（{}）", "**{}**", "({}.)") for _ in range(m.size(1, 20))]
     separators = [m.separator() for _ in range(1 if m.random.random() < 0.8 else 3)]
     strays = m.random.choice([0, 0, 0, 0.02, 0.06])
@@ -28,8 +28,14 @@ def cycle(m: Material) -> Made:
 def line(m: Material) -> str:
     """What an agent says before it acts."""
     code = m.pick(f"{m.name()}()", f"`{m.name()}`", f"src/{m.name()}.ts:{m.size(1, 900)}", f'"{m.name()}"')
-    said = m.space.join([m.filler(), m.phrase(1, 3), code, m.phrase(0, 2), m.pick("", f"{m.name()}.py")]).strip()
+    place = m.pick("", f"{m.name()}.py", f"lib/{m.name()}.go:{m.size(1, 900)}")
+    said = " ".join(filter(None, [m.filler(), m.phrase(1, 2), code, m.phrase(0, 1), place]))
     return m.pick(m.sentence(), said + m.pick(m.stop, m.stop, ":"), m.phrase(2, 6) + m.pick(m.stop, ":", ""))
+
+
+def stuck(m: Material) -> Made:
+    unit = line(m) + m.separator()
+    return "".join(m.lead()) + unit, unit * 300, 3 * len(unit) + 60
 
 
 def pool(m: Material) -> Made:
@@ -40,7 +46,9 @@ def pool(m: Material) -> Made:
 
 def numbered(m: Material) -> Made:
     figures = m.pick("", "", "", ": ({}, {})", "\n   - A = {}\n   - B = {}")
-    items = [m.pick(m.word(), line(m), line(m)) + figures.format(m.size(1, 9), m.size(1, 9)) for _ in range(m.size(1, 8))]
+    items = [
+        m.pick(m.word(), line(m), line(m)) + figures.format(m.size(1, 9), m.size(1, 9)) for _ in range(m.size(1, 8))
+    ]
     form, first = m.pick("{}. {}\n", "{}. {}\n", "{}、{}\n", "({}) {}\n", "{}. **{}**\n\n", "{}. {} "), m.size(1, 12)
     # A few long steps in changing order are often a procedure that does come to an end.
     steps = not m.chinese and len(items) > 1 and len("".join(items)) > 30 * len(items)
@@ -53,7 +61,8 @@ def counter(m: Material) -> Made:
     first, step = m.random.choice([1, 1, m.size(1, 10**7)]), m.random.choice([1, 1, 1, 1, 2, 5, 10])
     if m.random.random() < 0.3:
         separator = m.pick(", ", " ", "、", "，", ",")
-        return "".join(m.lead()), separator.join(str(first + step * at) for at in range(2000)), 1500
+        divisor = m.random.choice([1, 1, 1, 10, 100])
+        return "".join(m.lead()), separator.join(f"{(first + step * at) / divisor:.10g}" for at in range(2000)), 1500
     before, after = m.phrase(1, 3), m.pick(m.comma, ": ", " ") + m.pick(m.sentence(), m.phrase(2, 6) + m.stop)
     after += m.pick("", (m.space + m.filler() + m.stop) * m.size(1, 2)) + m.separator()
     if m.random.random() < 0.3:
@@ -65,13 +74,15 @@ def counter(m: Material) -> Made:
 
 def reworded(m: Material) -> Made:
     """A few thoughts, each of whose parts has a few wordings."""
-    small, longest = "the a to of it I that so and is".split(), m.random.randint(3, 6)
+    longest = m.random.randint(3, 8)
+
+    def wording() -> str:
+        said = re.findall(r"\w" if m.chinese else r"[A-Za-z']+", m.sentence()) or [m.word()]
+        return m.space.join(said[m.random.randrange(1 + len(said) // 2) :][: m.random.randint(2, longest)]).lower()
 
     def wordings() -> list[str]:
         end = m.pick(m.space, m.space, m.comma, m.stop + m.space)
-        words = m.random.sample(m.words, 8) + ([] if m.chinese else small)
-        options = (m.random.sample(words, m.random.randint(1, longest)) for _ in range(m.random.randint(2, 6)))
-        return [m.space.join(option).lower() + end for option in options]
+        return [wording() + end for _ in range(m.random.randint(2, 7))]
 
     thoughts = [[wordings() for _ in range(m.random.randint(4, 10))] for _ in range(m.size(1, 4))]
     said = ("".join(m.pick(*part) for part in m.random.choice(thoughts)).strip(" ,.，。") for _ in range(250))
@@ -83,12 +94,16 @@ def attempts(m: Material) -> Made:
     """A few formulas or lists of moves, tried again and again."""
     terms = [m.pick(str(m.size(1, 99)), m.pick(*"ABKRUxy"), m.word()) for _ in range(m.size(3, 8))]
     signs = m.pick([" + ", " - ", " * ", " = "], ["=", ","], [", "], [" "], [" -> "])
-    lines = ["".join(m.pick(*terms) + m.pick(*signs) for _ in range(m.size(3, 12))) + "\n" for _ in range(m.size(1, 12))]
+    lines = [
+        "".join(m.pick(*terms) + m.pick(*signs) for _ in range(m.size(3, 12))) + "\n" for _ in range(m.size(1, 12))
+    ]
     return "".join(m.lead()) + "\n", "".join(m.drawn(lines, 500)), 600 + 3 * len("".join(lines))
 
 
 def flood(m: Material) -> Made:
-    marks = m.pick("!", "?!", "。…", "！？", ".", "啊", "哈", "a", " \n", "\n", " ", "\n\t ", "😀🎉✅🚀", "👍", "*", "~")
+    marks = m.pick(
+        "!", "?!", "。…", "！？", ".", "啊", "哈", "a", " \n", "\n", " ", "\n\t ", "😀🎉✅🚀", "👍", "*", "~"
+    )
     return "".join(m.lead()), "".join(m.drawn(list(marks), 5000)), 170 if marks.strip() else 300
 
 
@@ -99,10 +114,16 @@ def word(m: Material) -> Made:
 
 def block(m: Material) -> Made:
     """Lines of code or of a table."""
-    forms = ["    {} = {}({});", "\tif ({}) {{ return {}.{}; }}", "| {} | {} | {} |", '  "{}": ["{}", "{}"],', "// {} {} {}"]
+    forms = [
+        "    {} = {}({});",
+        "\tif ({}) {{ return {}.{}; }}",
+        "| {} | {} | {} |",
+        '  "{}": ["{}", "{}"],',
+        "// {} {} {}",
+    ]
     unit = "".join(m.pick(*forms).format(m.name(), m.name(), m.word()) + "\n" for _ in range(m.size(1, 8)))
     fence = m.pick("\n```\n", "\n```js\n", "\n")
     return "".join(m.lead()) + fence + unit, unit * (9000 // len(unit)), 3000 if "`" in fence else 1200
 
 
-KINDS = [chant] * 8 + [pool] * 4 + [cycle, numbered, counter] * 3 + [reworded, flood] * 3 + [word, block, attempts]
+KINDS = [chant] * 8 + [pool] * 4 + [cycle, stuck, numbered, counter, reworded, flood] * 3 + [word, block, attempts]

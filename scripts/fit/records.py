@@ -28,18 +28,24 @@ class Record:
     """Characters after the onset in which the loop cannot yet be told from healthy text."""
     fields: dict = field(default_factory=dict)
     """The line that it was read from."""
+    collection: str = ""
+    """The name under which its verdict is reported."""
 
 
-def labelled(path: Path) -> Iterator[Record]:
+def labelled(path: Path, collection: str) -> Iterator[Record]:
     with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8-sig") as lines:
         for fields in (json.loads(line) for line in lines if line.strip()):
             # A whole reply of calls is not the detector's to judge.
             if fields.get("tool") != "*":
                 text, channel, label = fields["text"], fields.get("channel", "reasoning"), fields["label"]
                 # To write something out once more is not yet a loop.
-                grace = (fields.get("period") or 0) + (60 if fields.get("shape") == "chant" else 150)
+                grace = fields.get("grace") or (fields.get("period") or 0) + (
+                    60 if fields.get("shape") == "chant" else 150
+                )
                 source = fields.get("repo") or path.parent.name
-                yield Record(text, channel, label, source, "labelled", fields.get("onset") or 0, grace, fields)
+                yield Record(
+                    text, channel, label, source, "labelled", fields.get("onset") or 0, grace, fields, collection
+                )
 
 
 def call(**arguments: str) -> str:
@@ -60,4 +66,5 @@ def files(listing: Path, random: Random) -> Iterator[Record]:
             new = old[: len(old) // 2] + "changed" + old[len(old) // 2 :]
             forms.append(("edited", "arguments", call(file_path=path.name, old_string=old, new_string=new)))
         for form, channel, content in forms:
-            yield Record(content, channel, "healthy", source, "file", fields={"id": str(path), "repo": f"files {form}"})
+            fields = {"id": str(path), "repo": f"files {form}", "text": ""}
+            yield Record(content, channel, "healthy", source, "file", fields=fields, collection=f"files-{form}")

@@ -4,7 +4,10 @@ MEMORIES = ["words", "triples", "passages", "exact", "phrases"]
 KINDS = ["letter", "ideograph", "digit", "numeral", "space", "symbol", "operator", "pause", "stop", "newline"]
 RATES = [
     *(f"{rate}.{memory}" for rate in ["new", "times", "distance"] for memory in MEMORIES),
-    *(f"count.{kind}" for kind in [*KINDS, "token", "phrase", "capital", "sentence", "counted", "unforeseen"]),
+    *(
+        f"count.{kind}"
+        for kind in [*KINDS, "token", "phrase", "capital", "sentence", "ordinal", "counted", "unforeseen"]
+    ),
 ]
 NAMES = [
     *["channel", "fenced", "line", "period", "cycle", "rounds"],

@@ -27,6 +27,17 @@ impl Cycle {
         }
     }
 
+    /// Whether the unit has been copied whole.
+    pub fn is_whole(self) -> bool {
+        self.period > 0 && self.length >= self.period
+    }
+
+    /// Whether this is a second copy, or within `percent` of a third. Drafts go that far.
+    pub fn may_be_a_draft(self, percent: usize) -> bool {
+        let Self { period, length } = self;
+        length < period.max(2 * period * percent / 100)
+    }
+
     /// The cycle in full and with its shortest period, if the unit has been copied whole.
     pub fn measured(self, text: &[u8]) -> Option<Self> {
         let mut divisors = (1..=self.period).filter(|&part| self.period.is_multiple_of(part));

@@ -6,8 +6,9 @@ use std::collections::BTreeSet;
 use super::character::Kind;
 use super::excerpt::{has_open_quote, last_bytes, last_line};
 use super::fences::Fences;
-use super::sample::FILLER;
 
+/// Bytes that separate a filler from a sentence.
+pub const FILLER: usize = 28;
 /// Repeats that make a run of short sentences a chant, and how many of them must lie in a stretch
 /// with nothing else in it. A checklist has a new subject before each round of its remarks.
 const REPEATS: usize = 7;
@@ -15,47 +16,56 @@ const UNBROKEN: usize = 3;
 /// More different sentences than this are no pool of fillers.
 const POOL: usize = 16;
 
-/// What a sentence that is no filler takes off a chant's count, and what a filler that comes only
-/// once does: it may be the next to join the pool.
+/// What a sentence that is no filler takes off a chant's count.
 const STRAY: isize = 6;
-const ONCE: isize = 1;
 
-/// Where the chant that ends `text` began, if it has `needed` fillers and is no quotation.
-pub fn chant(text: &str, needed: usize) -> Option<usize> {
-    let window = last_bytes(text, 2 * needed * FILLER);
-    // Most text is let go after a look at its last few phrases.
-    let last: Vec<_> = split(last_bytes(text, 4 * FILLER), true).skip(1).collect();
-    if 2 * last.iter().filter(|phrase| is_filler(phrase) && is_spoken(phrase)).count() <= last.len()
-    {
+#[derive(Clone, Copy, Default)]
+pub struct Chant {
+    pub start: usize,
+    /// Fillers, less what interrupts them.
+    pub count: usize,
+    /// How many different ones.
+    pub pool: usize,
+}
+
+/// The chant that ends `text`, if it has `needed` fillers and is no quotation.
+pub fn chant(text: &str, needed: usize) -> Option<Chant> {
+    // Commas part fillers only where nothing else does: the steps of a simulation have clauses.
+    let end = last_bytes(text, 4 * FILLER);
+    let clauses = split(end, false).count() < 3;
+    // Most text is let go after a look at its last few sentences.
+    let balance = |said| if is_filler(said) && is_spoken(said) { 1 } else { -1 };
+    if split(end, clauses).skip(1).map(balance).sum::<isize>() <= 0 {
         return None;
     }
-    let phrases: Vec<_> = split(window, true).collect();
-    let said: Vec<_> = phrases.iter().map(|phrase| phrase.trim()).collect();
-    let times = |phrase| said.iter().filter(|&&other| other == phrase).count();
-    let (mut count, mut best, mut pairs) = (0, (0, said.len()), BTreeSet::new());
-    let (mut pool, mut interrupted, mut broken) = (BTreeSet::new(), false, false);
-    // The last phrase may be unfinished.
-    for at in (0..said.len() - 1).rev() {
-        if !is_filler(said[at]) || !is_spoken(said[at]) {
+    let sentences: Vec<_> = split(last_bytes(text, 2 * needed * FILLER), clauses).collect();
+    let said: Vec<_> = sentences.iter().map(|sentence| sentence.trim()).collect();
+    let times = |sentence| said.iter().filter(|&&other| other == sentence).count();
+    let (mut best, mut count, mut start) = (Chant::default(), 0, text.len());
+    let (mut pool, mut pairs) = (BTreeSet::new(), BTreeSet::new());
+    let (mut interrupted, mut broken) = (false, false);
+    for (at, &sentence) in said.iter().enumerate().rev() {
+        start -= sentences[at].len();
+        let is_emoji = sentence.chars().all(|c| Kind::of(c) == Kind::Symbol && !c.is_ascii());
+        // The last sentence may be unfinished.
+        let Some(&next) = said.get(at + 1).filter(|_| !is_emoji) else { continue };
+        if !is_filler(sentence) || !is_spoken(sentence) {
             (count, interrupted) = (count - STRAY, true);
-        } else if times(said[at]) == 1 {
-            (count, interrupted) = (count - ONCE, true);
+        } else if times(sentence) < 3 {
+            interrupted = true;
         } else {
-            count += 1;
-            pool.insert(said[at]);
-            pairs.extend((times(said[at + 1]) > 1).then_some((said[at], said[at + 1])));
-            broken = interrupted;
+            (count, broken) = (count + 1, interrupted);
+            pool.insert(sentence);
+            pairs.extend((times(next) >= 3).then_some((sentence, next)));
         }
         // The same remarks in the same order, with something else between rounds, are a checklist.
-        if count > best.0 && !(broken && pairs.len() < pool.len()) {
-            best = (count, at);
-        }
-        if count < best.0 - 2 * STRAY {
+        if count > best.count as isize && !(broken && pairs.len() < pool.len()) {
+            best = Chant { start, count: count as usize, pool: pool.len() };
+        } else if count < best.count as isize - 2 * STRAY {
             break;
         }
     }
-    let start = text.len() - phrases[best.1..].iter().map(|phrase| phrase.len()).sum::<usize>();
-    (best.0 >= needed as isize && !is_introduced(&text[..start])).then_some(start)
+    (best.count >= needed && !is_introduced(&text[..best.start])).then_some(best)
 }
 
 /// Whether what follows `before` is announced as someone else's, by a colon or an open quote.

@@ -6,11 +6,20 @@ use super::tokens::{Hashes, STRIDE};
 /// Short blocks get a small table, which doubles as they grow.
 const FEWEST_SLOTS: usize = 1024;
 const MOST_SLOTS: usize = 8192;
+/// The logarithm of one more than each count. The instruction for it is slow on some processors.
+const LOGS: [u8; 256] = {
+    let (mut logs, mut count) = ([0; 256], 0usize);
+    while count < logs.len() {
+        logs[count] = (count + 1).ilog2() as u8;
+        count += 1;
+    }
+    logs
+};
 
 #[derive(Clone, Copy, Default)]
 struct Slot {
     tag: u16,
-    times: u16,
+    times: u8,
     /// The offset at which it last ended. It wraps, which leaves distances right.
     end: u32,
 }
@@ -37,7 +46,8 @@ pub struct Memory {
 impl Memory {
     /// For runs of `length` tokens.
     pub fn new(length: u32) -> Self {
-        let slots = vec![Slot::default(); FEWEST_SLOTS];
+        let mut slots = Vec::with_capacity(MOST_SLOTS);
+        slots.resize(FEWEST_SLOTS, Slot::default());
         Self { slots, run: 0, shift: u64::BITS.div_ceil(length), read: 0 }
     }
 
@@ -53,17 +63,18 @@ impl Memory {
         let (mask, factor) = (self.slots.len() - 1, 1u64.unbounded_shl(self.shift));
         let reach = (start - streak + 2 * STRIDE) as u32;
         let (mut run, mut seen, mut times, mut distance) = (self.run, 0, 0, 0);
+        let slots = &mut self.slots[..=mask];
         for (token, end) in tokens.iter() {
             run = run.wrapping_mul(factor).wrapping_add(token);
             let hash = (run ^ (run >> 32)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-            let slot = &mut self.slots[(hash >> 32) as usize & mask];
+            let slot = &mut slots[(hash >> 32) as usize & mask];
             let (tag, end) = ((hash >> 48) as u16, (start as u32).wrapping_add(end.into()));
             // Arithmetic in place of a branch, which no processor could predict.
             let known = slot.tag == tag;
             distance = end.wrapping_sub(slot.end) * u32::from(known);
-            let before = u16::from(known) * if distance <= reach { slot.times } else { 1 };
+            let before = u8::from(known) * if distance <= reach { slot.times } else { 1 };
             seen += i32::from(known);
-            times += (u32::from(before) + 1).ilog2() as i32;
+            times += i32::from(LOGS[usize::from(before)]);
             *slot = Slot { tag, times: before.saturating_add(1), end };
         }
         self.run = run;

@@ -103,7 +103,12 @@ pub enum Basis {
         copies: usize,
         characters: usize,
     },
-    /// Since the onset. The percentage is of the latest runs of three tokens.
+    /// Short sentences in a row, and how many different ones.
+    Fillers {
+        count: usize,
+        pool: usize,
+    },
+    /// Since the onset. The percentage is of the latest words.
     LittleNew {
         characters: usize,
         percent_new: usize,
@@ -187,9 +192,9 @@ impl Detector {
             return Endings { stopped: found, out_of_tokens: found };
         }
         let read = if self.channel == Channel::Arguments { &self.arguments.text } else { text };
-        let [stopped, out_of_tokens] =
-            self.repetition.finish(read).map(|found| Some(self.placed(found?, text)));
-        Endings { stopped, out_of_tokens }
+        let Endings { stopped, out_of_tokens } = self.repetition.finish(read);
+        let placed = |found| self.placed(found, text);
+        Endings { stopped: stopped.map(placed), out_of_tokens: out_of_tokens.map(placed) }
     }
 
     /// A loop as it lies in the block's own text.

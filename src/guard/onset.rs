@@ -13,14 +13,18 @@ const GIVE_UP: isize = 24;
 /// Bytes at the end of the text that show what the loop is made of.
 const SAMPLE: usize = 4096;
 
-/// How much of `text` is worth keeping, when its streak began at `start`.
-pub fn find(text: &str, shape: Shape, cycle: Option<Cycle>, start: usize) -> usize {
+/// How much of `text` is worth keeping, when its streak began at `start`. Only an exact cycle
+/// reaches back before `floor`.
+pub fn find(text: &str, shape: Shape, cycle: Option<Cycle>, start: usize, floor: usize) -> usize {
+    let floor = text.ceil_char_boundary(floor);
+    let pool_start =
+        || floor + pool_start(&text[floor..], text.ceil_char_boundary(start).saturating_sub(floor));
     let second_copy = cycle.map(|cycle| text.ceil_char_boundary(text.len() - cycle.length));
     match (shape, second_copy) {
         (Shape::Flood, None) => text.trim_end_matches(|c: char| !c.is_alphanumeric()).len(),
         (_, Some(second_copy)) => second_copy,
-        (Shape::Chant | Shape::Churn, _) => pool_start(text, start),
-        _ => first_repeat(text, pool_start(text, start)),
+        (Shape::Chant | Shape::Churn, _) => pool_start(),
+        _ => first_repeat(text, pool_start()),
     }
 }
 

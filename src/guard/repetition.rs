@@ -4,33 +4,39 @@
 use std::sync::Arc;
 
 use super::cycle::Cycle;
+use super::excerpt::{last_bytes, phrases};
+use super::fillers::{self, Chant};
 use super::model::{FITTED, Model};
 use super::sample::Sample;
-use super::signals::{EXACT, PASSAGES, PHRASES, Signals, TRIPLES};
+use super::signals::{PASSAGES, PHRASES, Signals, TRIPLES, WORDS};
 use super::tokens::STRIDE;
-use super::{Allowance, Basis, Channel, Loop, Shape, arguments, fillers, onset};
+use super::{Allowance, Basis, Channel, Endings, Loop, Shape, arguments, onset};
 use crate::config::{Sensitivity, Settings};
 
 /// Bytes under which a block holds no loop, so that short blocks never pay for the tables.
 const SHORTEST: usize = 2 * STRIDE;
-/// Nothing is exempt for ever. These bound a streak that the model takes for honest data: in
-/// bytes, of passages outside a call, and of triples anywhere.
+// Nothing is exempt for ever. These bound, in bytes, what the model takes for honest repetition.
+/// Outside a call: sentences that only count (twice this in a reply), an exact cycle, one line of
+/// values, and any rows.
+const LONGEST_COUNT: usize = 4000;
+const LONGEST_CYCLE: usize = 6500;
+const LONGEST_LINE: usize = 8000;
 const LONGEST_ROWS: usize = 32_000;
+/// Anywhere: a streak of triples.
 const LONGEST_STREAK: usize = 150_000;
-/// Characters that a second try may go on for, from where a first try would have been cut.
+/// Characters for which a second try may repeat.
 const SECOND_TRY: usize = 150_000;
 /// Fillers that make a chant. Fewer often give out by themselves, and a reply may have a refrain.
 const THOUGHT_FILLERS: usize = 22;
 const REPLY_FILLERS: usize = 30;
 /// Bytes for which a stretch that was spared is not looked at again.
-const SPARED_FOR: usize = 512;
-/// How much longer than it is a repetition looks once it has ended a thought, and once it has
-/// used up the tokens, in percent of what it would otherwise need.
+const SPARED_FOR: usize = 384;
+/// Percent of the usual length that a repetition needs once it has ended a thought, and once it
+/// has used up the tokens.
 const ENDED_PERCENT: usize = 60;
 const OUT_OF_TOKENS_PERCENT: usize = 12;
-/// Periods in bytes up to which a cycle is named a flood, and a chant.
-const FLOOD: usize = 4;
-const CHANT: usize = 32;
+/// Bytes for which a loop may have run before the model first suspects it.
+const UNNOTICED: usize = 8192;
 
 pub struct Repetition {
     settings: Arc<Settings>,
@@ -45,6 +51,8 @@ pub struct Repetition {
     due: usize,
     /// Towards each of the model's bars.
     evidence: [i32; 3],
+    /// The last offset at which there was none.
+    unsuspected: usize,
     spared_until: usize,
     /// In characters.
     second_try_ends: Option<usize>,
@@ -71,6 +79,7 @@ impl Repetition {
             signals: None,
             due: if channel == Channel::Arguments { arguments::SHORTEST } else { SHORTEST },
             evidence: [0; 3],
+            unsuspected: 0,
             spared_until: 0,
             second_try_ends: None,
         }
@@ -97,9 +106,6 @@ impl Repetition {
     /// Reads the stride at the end of `text`.
     fn step(&mut self, text: &str) -> Option<Loop> {
         self.signals.get_or_insert_with(|| Box::new(Signals::new())).read(text);
-        if text.len() < self.spared_until {
-            return None;
-        }
         if self.channel == Channel::Arguments
             && self.settings.enable_repeat
             && let Some(found) = arguments::runaway_path(text)
@@ -108,34 +114,37 @@ impl Repetition {
         }
         let (evidence, enough) = self.weigh(text, self.percent).unwrap_or_default();
         self.evidence = evidence;
+        if evidence == [0; 3] {
+            self.unsuspected = text.len();
+        }
+        if text.len() < self.spared_until {
+            return None;
+        }
         let chant = self.chant(text, self.percent);
         if !enough && chant.is_none() && !self.is_endless() {
             return None;
         }
-        (self.evidence, self.spared_until) = ([0; 3], text.len() + SPARED_FOR);
-        self.verdict(text, chant, |_| true)
+        self.spared_until = text.len() + SPARED_FOR;
+        self.verdict(text, chant, self.percent).map(|(found, _)| found)
     }
 
-    /// The verdicts on a block that ends in less repetition than a cut needs: if the model
-    /// stopped there, and if it ran out of tokens.
-    pub fn finish(&mut self, text: &str) -> [Option<Loop>; 2] {
-        let Some(signals) = &mut self.signals else { return [None; 2] };
-        // A few last characters say too little to be weighed as a stride.
-        if text.len() - signals.bytes >= STRIDE / 2 {
-            signals.read(text);
-        }
-        let read = &text[..signals.bytes];
-        let mut at_percent = |percent: usize, counts: fn(&Sample) -> bool| {
+    /// The verdicts on a block that ends in less repetition than a cut needs.
+    pub fn finish(&mut self, text: &str) -> Endings {
+        let read = &text[..self.signals.as_ref().map_or(0, |signals| signals.bytes)];
+        let goes_round = self.signals.as_ref().is_some_and(|signals| signals.goes_round());
+        let mut at_percent = |percent: usize, enough: bool| {
+            let chant = self.chant(text, self.percent * ENDED_PERCENT / 100);
             let percent = self.percent * percent / 100;
-            let chant = self.chant(read, percent.max(self.percent * ENDED_PERCENT / 100));
-            let enough = chant.is_some() || self.weigh(read, percent)?.1;
-            let found = enough.then(|| self.verdict(read, chant, counts))??;
-            Some(Loop { at: text.len(), ..found })
+            let enough = enough || chant.is_some() || self.weigh(read, percent)?.1;
+            (enough && ends_on_a_repeat(text)).then(|| self.verdict(text, chant, percent))?
         };
         // An answer may well end on its last chorus or row.
-        let stopped = at_percent(ENDED_PERCENT, |sample| sample.is_chant_of_thought());
-        let out_of_tokens = at_percent(OUT_OF_TOKENS_PERCENT, |sample| !sample.advances);
-        [stopped, stopped.or(out_of_tokens)]
+        let stopped =
+            at_percent(ENDED_PERCENT, false).filter(|(_, sample)| sample.is_chant_of_thought());
+        let spent =
+            at_percent(OUT_OF_TOKENS_PERCENT, goes_round).filter(|(_, sample)| !sample.advances);
+        let [stopped, spent] = [stopped, spent].map(|verdict| Some(verdict?.0));
+        Endings { stopped, out_of_tokens: stopped.or(spent) }
     }
 
     /// The evidence with the end of `text` added, and whether it reaches `percent` of a bar.
@@ -143,20 +152,21 @@ impl Repetition {
         let signals = self.signals.as_mut()?;
         let model = self.model.unwrap_or_else(|| &FITTED);
         let score = model.score(&signals.row(text, self.channel, percent)?);
-        let Cycle { period, length } = signals.cycle;
-        let third_copy = period > 0 && length >= period.max(2 * period * percent / 100);
-        let applies = [third_copy, !signals.is_spelt(), true];
+        let applies = signals.bars();
         let bars = model.bars[self.channel as usize];
+        let needed = bars.map(|bar| bar.evidence * percent as i32 / 100);
         let sums = [0, 1, 2].map(|at| {
             let gain = score - bars[at].doubt;
-            (self.evidence[at] + if applies[at] { gain } else { gain.min(0) }).max(0)
+            // A stretch that is spared must not save up evidence against what follows it.
+            (self.evidence[at] + if applies[at] { gain } else { gain.min(0) }).clamp(0, needed[at])
         });
-        Some((sums, (0..3).any(|at| sums[at] >= bars[at].evidence * percent as i32 / 100)))
+        let reached = (0..3).any(|at| applies[at] && sums[at] == needed[at]);
+        Some((sums, reached && !signals.cycle.may_be_a_draft(percent)))
     }
 
-    /// Where the chant of fillers that ends `text` began. A count is sure of one sooner than the
+    /// The chant of fillers that ends `text`. A count is sure of one sooner than the
     /// model is.
-    fn chant(&mut self, text: &str, percent: usize) -> Option<usize> {
+    fn chant(&mut self, text: &str, percent: usize) -> Option<Chant> {
         let signals = self.signals.as_mut()?;
         let needed = match self.channel {
             _ if signals.streaks[PHRASES].score < 3 => return None,
@@ -164,79 +174,88 @@ impl Repetition {
             Channel::Text => REPLY_FILLERS,
             Channel::Arguments => return None,
         };
-        fillers::chant(text, needed * percent / 100).filter(|_| !signals.is_fenced(text))
+        fillers::chant(text, needed * percent / 100)
+            .filter(|_| !signals.is_fenced(&text[..signals.bytes]))
     }
 
     fn is_endless(&self) -> bool {
         let Some(signals) = &self.signals else { return false };
         let length = |memory: usize| signals.bytes - signals.streaks[memory].start;
-        let rows = length(PASSAGES) > LONGEST_ROWS * self.percent / 100;
-        length(TRIPLES) > LONGEST_STREAK || (rows && self.channel != Channel::Arguments)
+        let over = |bytes: usize, most: usize| bytes > most * self.percent / 100;
+        let Cycle { period, length: copied } = signals.cycle;
+        let most = match self.channel {
+            Channel::Reasoning if signals.counts_aloud() => LONGEST_COUNT,
+            _ if signals.counts_aloud() => 2 * LONGEST_COUNT,
+            _ if signals.line_start + LONGEST_LINE < signals.bytes && !signals.has_sentences() => {
+                LONGEST_LINE
+            }
+            _ => LONGEST_ROWS,
+        };
+        let rows = over(length(PASSAGES), most);
+        let copies = over(copied, LONGEST_CYCLE + 2 * period);
+        length(TRIPLES) > LONGEST_STREAK || ((rows || copies) && self.channel != Channel::Arguments)
     }
 
-    /// The loop that ends `text`, unless it is spared or is not of the kind that `counts`.
+    /// The loop that ends `text` and what it is made of, unless it is spared.
     fn verdict(
         &mut self,
         text: &str,
-        chant: Option<usize>,
-        counts: fn(&Sample) -> bool,
-    ) -> Option<Loop> {
+        chant: Option<Chant>,
+        percent: usize,
+    ) -> Option<(Loop, Sample)> {
+        let endless = self.is_endless();
         let signals = self.signals.as_mut()?;
-        let exact = (signals.cycle.length >= signals.cycle.period.max(1)).then_some(signals.cycle);
+        let read = &text[..signals.bytes];
+        let exact = signals.cycle.is_whole().then_some(signals.cycle);
         let streak = signals.streaks[TRIPLES].start.min(signals.streaks[PHRASES].start);
-        let start = chant.unwrap_or(streak).min(text.len() - signals.cycle.length);
-        let sample = Sample::of(text, start, self.channel, signals.is_fenced(text));
-        let shape = if chant.is_some() { Shape::Chant } else { shape(signals, &sample, exact) };
+        let start =
+            chant.map_or(streak, |chant| chant.start).min(read.len() - signals.cycle.length);
+        let fenced = self.channel != Channel::Arguments && signals.is_fenced(read);
+        let sample = Sample::of(text, start, self.channel, fenced);
+        let shape = if chant.is_some() { Shape::Chant } else { sample.shape(signals, exact) };
         let may_be_wanted = chant.is_none() && sample.may_be_wanted(shape);
 
         let unit = exact.map_or(signals.distance(PASSAGES), |cycle| cycle.period);
         let asked = self.allowance.bytes(shape, unit, may_be_wanted, text);
-        let mut spared = text.len() - start < asked || !shape.is_enabled(&self.settings);
-        if may_be_wanted && self.allowance.rows_granted {
-            let ends = self.second_try_ends.get_or_insert(signals.characters + SECOND_TRY);
-            spared |= signals.characters < *ends;
-        }
-        if spared || !counts(&sample) {
+        let honest = chant.map_or(sample.honest_bytes(exact.is_some()) * percent / 100, |_| 0);
+        if text.len() - start < asked.max(honest) || !shape.is_enabled(&self.settings) {
             return None;
         }
+        if may_be_wanted && self.allowance.rows_granted {
+            let began =
+                || signals.characters - read[read.floor_char_boundary(start)..].chars().count();
+            let ends = self.second_try_ends.get_or_insert_with(|| began() + SECOND_TRY);
+            if signals.characters < *ends {
+                return None;
+            }
+        }
 
-        let cycle = exact.and_then(|cycle| cycle.measured(text.as_bytes()));
-        let keep = chant.unwrap_or_else(|| onset::find(text, shape, cycle, start));
-        let count = |from: usize| text[text.floor_char_boundary(from)..].chars().count();
-        let basis = match cycle {
-            Some(Cycle { period, length }) if length >= 2 * period => Basis::Copies {
+        let cycle = exact.and_then(|cycle| cycle.measured(read.as_bytes()));
+        // A narrow argument can keep up a streak for pages before it turns into a loop.
+        let floor = if endless { 0 } else { self.unsuspected.saturating_sub(UNNOTICED) };
+        let keep = chant.map_or_else(|| onset::find(read, shape, cycle, start, floor), |c| c.start);
+        let count =
+            |from: usize, text: &str| text[text.floor_char_boundary(from)..].chars().count();
+        let basis = match (chant, cycle) {
+            (Some(Chant { count, pool, .. }), _) => Basis::Fillers { count, pool },
+            (_, Some(Cycle { period, length })) if length >= 2 * period => Basis::Copies {
                 copies: 1 + length / period,
-                characters: count(text.len() - period),
+                characters: count(read.len() - period, read),
             },
             _ => Basis::LittleNew {
-                characters: count(keep),
-                percent_new: signals.percent_new(TRIPLES),
+                characters: count(keep, text),
+                percent_new: signals.percent_new(WORDS),
                 numbers_aside: shape == Shape::Counter,
             },
         };
-        Some(Loop { shape, at: text.len(), keep, may_be_wanted, basis })
+        Some((Loop { shape, at: text.len(), keep, may_be_wanted, basis }, sample))
     }
 }
 
-/// Names a loop, which decides the switch that governs it.
-fn shape(signals: &Signals, sample: &Sample, exact: Option<Cycle>) -> Shape {
-    /// Percent of new runs under which a memory counts as repeating.
-    const REPEATING: usize = 25;
-    let repeats = |memory| signals.percent_new(memory) < REPEATING;
-    let period = exact.map_or(usize::MAX, |cycle| cycle.period);
-    if sample.is_blank || period <= FLOOD {
-        Shape::Flood
-    } else if period <= CHANT {
-        Shape::Chant
-    } else if exact.is_some() {
-        Shape::Cycle
-    } else if sample.advances || (sample.is_figures && !repeats(EXACT)) {
-        Shape::Counter
-    } else if sample.is_fillers {
-        Shape::Chant
-    } else if repeats(PHRASES) || repeats(PASSAGES) {
-        Shape::Shuffle
-    } else {
-        Shape::Churn
-    }
+/// Whether the last few words of `text` have been said before.
+fn ends_on_a_repeat(text: &str) -> bool {
+    let is_said = |phrase: &&str| phrase.contains(char::is_alphabetic);
+    let last = phrases(last_bytes(text, STRIDE)).rfind(is_said).unwrap_or_default();
+    let last = last_bytes(last.trim(), STRIDE / 2);
+    last_bytes(text, LONGEST_ROWS).matches(last).nth(1).is_some()
 }

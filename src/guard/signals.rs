@@ -23,7 +23,7 @@ const PENALTIES: [i32; MEMORIES] = [24, 5, 3, 3, 2];
 
 /// Each rate is averaged over about 2, 8 and 64 strides: these are the exponents.
 const HORIZONS: [u32; 3] = [1, 3, 6];
-const RATES: usize = 3 * MEMORIES + Kind::COUNT + 6;
+const RATES: usize = 3 * MEMORIES + Kind::COUNT + 7;
 /// A rate of one, in fixed point.
 const ONE: i32 = 1024;
 /// Below all these streaks the text is plainly new, and the model is not asked.
@@ -48,7 +48,7 @@ pub struct Signals {
     rates: [i32; RATES],
     means: [[i32; RATES]; HORIZONS.len()],
     strides: u32,
-    line_start: usize,
+    pub line_start: usize,
     pub streaks: [Streak; MEMORIES],
     pub cycle: Cycle,
     pub bytes: usize,
@@ -119,6 +119,7 @@ impl Signals {
             ended(PHRASES),
             counts.capitals,
             counts.sentences,
+            counts.ordinals,
             counts.counted,
             counts.unforeseen,
         ];
@@ -168,14 +169,45 @@ impl Signals {
         Some(row)
     }
 
+    /// A fence still counts just after it has closed, while the means are those of its content.
     pub fn is_fenced(&mut self, text: &str) -> bool {
-        self.fences.cover(text, text.len().saturating_sub(STRIDE))
+        self.fences.cover(text, text.len().saturating_sub(6 * STRIDE))
     }
 
-    /// Whether letters and digits have lately made up a quarter of the bytes or more.
-    pub fn is_spelt(&self) -> bool {
-        let count = |kind: Kind| self.means[1][3 * MEMORIES + kind as usize];
-        4 * (count(Kind::Letter) + count(Kind::Digit)) >= ONE * STRIDE as i32
+    /// Which of the model's bars the last stride may add to.
+    pub fn bars(&self) -> [bool; 3] {
+        let copied = self.cycle.is_whole();
+        let numbered = self.percent_new(EXACT) < 30 && self.distance(EXACT) <= 2 * STRIDE;
+        let spelt =
+            4 * (self.lately(Kind::Letter) + self.lately(Kind::Digit)) >= ONE * STRIDE as i32;
+        [copied || numbered, !spelt || self.counts(), true]
+    }
+
+    /// Whether nearly every new number lately has continued a count.
+    fn counts(&self) -> bool {
+        let [.., counted, unforeseen] = self.means[1];
+        counted > 8 * unforeseen + ONE / 8
+    }
+
+    pub fn has_sentences(&self) -> bool {
+        let [.., sentences, _, _, _] = self.means[1];
+        4 * sentences >= ONE
+    }
+
+    /// Whether the text counts in sentences, as rows of code or data do not.
+    pub fn counts_aloud(&self) -> bool {
+        self.counts() && self.has_sentences() && self.lately(Kind::Operator) < ONE / 8
+    }
+
+    /// Characters of one kind in a stride.
+    fn lately(&self, kind: Kind) -> i32 {
+        self.means[1][3 * MEMORIES + kind as usize]
+    }
+
+    /// Whether the text has for some lines been made of wording that has come many times.
+    pub fn goes_round(&self) -> bool {
+        let is_long = self.bytes - self.streaks[TRIPLES].start >= 10 * STRIDE;
+        is_long && self.percent_new(TRIPLES) < 5 && 2 * self.means[1][MEMORIES + TRIPLES] >= 5 * ONE
     }
 
     /// Percent of a memory's latest runs that were new.

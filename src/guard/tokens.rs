@@ -42,7 +42,8 @@ pub struct Counts {
     pub kinds: [u8; Kind::COUNT],
     pub capitals: u8,
     pub sentences: u8,
-    /// Numbers that continue a count, and numbers that neither do so nor were seen lately.
+    pub ordinals: u8,
+    /// Other numbers: those that continue a count, and new ones that do not.
     pub counted: u8,
     pub unforeseen: u8,
 }
@@ -77,9 +78,11 @@ impl Tokens {
     pub fn read(&mut self, stride: &str) -> Counts {
         (self.exact.len, self.forms.len, self.phrases.len) = (0, 0, 0);
         let (mut counts, mut word) = (Counts::default(), self.word);
+        // Six bits for the count of each kind, which keeps them all in one register.
+        let mut kinds = 0u64;
         for (at, c) in stride.char_indices() {
             let kind = Kind::of(c);
-            counts.kinds[kind as usize] += 1;
+            kinds += 1 << (6 * kind as u32);
             let in_word = kind == Kind::Letter || kind.is_number();
             if in_word {
                 word.hash = word.hash.rotate_left(5).wrapping_add(c as u64);
@@ -95,17 +98,24 @@ impl Tokens {
             }
             if word.length > 0 {
                 let hash = mix(0, word.hash);
-                if word.is_number {
-                    self.numbers.take(word.figure.value(), &mut counts);
-                }
                 let form = if word.is_number { NUMBER } else { hash };
                 // The number of an item in a list does not make the item new.
                 let is_ordinal = !self.in_line && matches!(c, '.' | ')' | '、' | '）');
+                if word.is_number && is_ordinal {
+                    counts.ordinals += 1;
+                } else if word.is_number {
+                    self.numbers.take(word.figure.value(), &mut counts);
+                }
                 self.token(if is_ordinal { form } else { hash }, form, at);
                 self.in_line = true;
                 word = Word::default();
             }
-            self.in_line = (self.in_line | (kind == Kind::Ideograph)) & (kind != Kind::Newline);
+            if kind == Kind::Ideograph {
+                (self.after_stop, self.in_line) = (false, true);
+                self.token(mix(0, c as u64), mix(0, c as u64), at);
+                continue;
+            }
+            self.in_line &= kind != Kind::Newline;
             let blank = matches!(kind, Kind::Space | Kind::Newline);
             counts.sentences += u8::from(blank & self.after_stop);
             self.after_stop = matches!(c, '.' | '!' | '?' | ':' | '：');
@@ -123,6 +133,7 @@ impl Tokens {
                 self.phrase = 0;
             }
         }
+        counts.kinds = std::array::from_fn(|kind| (kinds >> (6 * kind)) as u8 % 64);
         counts.capitals = stride.bytes().map(|byte| u8::from(byte.is_ascii_uppercase())).sum();
         self.word = word;
         if self.exact.len == 0 && word.length == 0 {

@@ -11,12 +11,16 @@ pub fn basis(language: Language, basis: Basis) -> String {
         (Basis::Copies { copies, characters }, Zh) => {
             format!("同一段 {characters} 个字符的内容连续出现了 {copies} 次。")
         }
+        (Basis::Fillers { count, pool }, En) => {
+            format!("It drew {count} short phrases from a pool of {pool}.")
+        }
+        (Basis::Fillers { count, pool }, Zh) => format!("{pool} 个短句反复出现了 {count} 次。"),
         (Basis::LittleNew { characters, percent_new, numbers_aside }, En) => format!(
-            "It repeated itself for {characters} characters; at the end {percent_new}% of the wording was new{}.",
+            "It repeated itself for {characters} characters; at the end {percent_new}% of its words were new{}.",
             if numbers_aside { ", numbers aside" } else { "" }
         ),
         (Basis::LittleNew { characters, percent_new, numbers_aside }, Zh) => format!(
-            "连续 {characters} 个字符都在重复；{}末尾的措辞中有 {percent_new}% 是新的。",
+            "连续 {characters} 个字符都在重复；{}末尾的用词只有 {percent_new}% 是新的。",
             if numbers_aside { "不算数字，" } else { "" }
         ),
         (Basis::Path { characters }, En) => format!("A path grew to {characters} characters."),

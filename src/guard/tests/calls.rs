@@ -47,6 +47,17 @@ fn a_call_written_without_end_is_named_a_call() {
 }
 
 #[test]
+fn a_misspelt_call_goes_with_the_result_that_is_made_up_for_it() {
+    let call =
+        [THOUGHT, "<｜DSML｜call_tool>read\n\n```json\n{\"path\": \"a.go\"}\n```\n"].concat();
+    for text in [call.clone(), [&call, "\n```go\n", &"\tdefer db.Close()\n".repeat(600)].concat()] {
+        let found = asked("", Channel::Text, &text).unwrap();
+        assert_eq!((found.shape, found.keep), (Shape::PseudoCall, THOUGHT.len()));
+        assert!(!found.may_be_wanted);
+    }
+}
+
+#[test]
 fn markup_that_is_quoted_or_discussed_is_spared() {
     let texts = [
         ["A call looks like this:\n\n", DSML].concat(),

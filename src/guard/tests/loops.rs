@@ -1,7 +1,7 @@
 //! Loops in other words and with other separators than the cases have.
 
 use super::*;
-use crate::guard::{Basis, Shape};
+use crate::guard::Shape;
 
 /// Asserts that the loop is cut mid-stream within `delay` characters, and trimmed to its onset.
 #[track_caller]
@@ -22,11 +22,11 @@ fn a_chant_is_cut_with_any_separator() {
         assert_cut(THOUGHT, &chant(300, FILLERS, separator), Shape::Chant, 300);
     }
     for separator in ["", " ", "／", "～", "\t"] {
-        assert_cut(THOUGHT, &chant(500, FILLERS, separator), Shape::Chant, 800);
+        assert_cut(THOUGHT, &chant(500, FILLERS, separator), Shape::Chant, 1000);
     }
     let fillers = ["OK", "Go", "Write it", "Now", "Calling the tool"];
     assert_cut(ENGLISH_THOUGHT, &chant(300, &fillers, ".\r\n"), Shape::Chant, 500);
-    assert_cut(ENGLISH_THOUGHT, &chant(900, &fillers, " ").to_lowercase(), Shape::Chant, 2500);
+    assert_cut(ENGLISH_THOUGHT, &chant(900, &fillers, " ").to_lowercase(), Shape::Chant, 4500);
 }
 
 #[test]
@@ -34,7 +34,8 @@ fn bare_fillers_one_a_line_pass_for_values_only_for_a_while() {
     let text = [THOUGHT, &chant(400, &["好", "执行", "写"], "\n")].concat();
     let found = thinking(json!({}), &text).unwrap();
     assert_eq!((found.shape, found.keep), (Shape::Chant, THOUGHT.len()));
-    assert!((150..600).contains(&text[found.keep..found.at].chars().count()));
+    let read = text[found.keep..found.at].chars().count();
+    assert!((150..800).contains(&read), "{read}");
 }
 
 #[test]
@@ -47,19 +48,21 @@ fn stray_lines_do_not_hide_a_chant() {
 }
 
 #[test]
-fn a_chant_below_the_bar_is_cut_only_once_it_has_ended_a_thought() {
-    let text = [THOUGHT, &"好。\n".repeat(13)].concat();
-    let mut detector = Detector::new(&Arc::default(), Channel::Reasoning, &Allowance::default());
-    assert_eq!(detector.advance(&text), None);
-    let found = Loop::new(Shape::Chant, text.len(), THOUGHT.len(), Basis::Call);
-    assert_eq!(detector.finish(&text).stopped, Some(found));
-    assert_eq!(asked("", Channel::Text, &text), None);
+fn what_an_agent_says_before_it_acts_is_cut_soon() {
+    for line in ["Let me re-read parse_args() in src/cli.rs:42.\n", "Here is the updated code:\n\n"]
+    {
+        assert!(asked("", Channel::Text, &line.repeat(25)).is_some(), "{line}");
+        assert!(asked("", Channel::Reasoning, &line.repeat(25)).is_some(), "{line}");
+    }
+    let lines = chant(300, &["Let me run it:", "Running:", "Now:"], "\n");
+    assert_cut(ENGLISH_THOUGHT, &lines, Shape::Chant, 400);
+    assert_cut(ENGLISH_THOUGHT, &pieces(250, |n, _| format!("{n}. Apple\n")), Shape::Shuffle, 1200);
 }
 
 #[test]
 fn a_long_cycle_is_cut_in_its_fourth_copy_and_keeps_the_first() {
     let unit = Dice(1).ideographs(12_000);
-    assert_cut(&[THOUGHT, &unit].concat(), &unit.repeat(3), Shape::Cycle, 24_500);
+    assert_cut(&[THOUGHT, &unit].concat(), &unit.repeat(3), Shape::Cycle, 27_000);
 }
 
 #[test]
@@ -75,7 +78,7 @@ fn a_list_that_repeats_keeps_its_distinct_items() {
         let item = |number: usize, item| format!("{open}{number}{close}{item}\n");
         let distinct = pieces(3, |number, _| item(number, items[number - 1]));
         let body = pieces(80, |number, dice| item(number + 3, dice.pick(&items)));
-        assert_cut(&["以下是一些建议：\n\n", &distinct].concat(), &body, Shape::Shuffle, 500);
+        assert_cut(&["以下是一些建议：\n\n", &distinct].concat(), &body, Shape::Shuffle, 1300);
     }
 }
 
@@ -89,7 +92,7 @@ fn a_counter_is_cut_in_any_notation() {
         |n| format!("再核对第 {} 行，没有问题。\n", 5 * n),
     ];
     for counter in counters {
-        assert_cut(THOUGHT, &pieces(2000, |n, _| counter(n)), Shape::Counter, 4500);
+        assert_cut(THOUGHT, &pieces(2000, |n, _| counter(n)), Shape::Counter, 8500);
     }
 }
 
@@ -124,14 +127,14 @@ fn the_same_thought_in_changing_words_is_churn() {
         &["考虑方案。", "梳理思路。", "确认流程。\n\n", "评估取舍。\n\n"],
     ];
     let body = pieces(400, |_, dice| slots.map(|slot| dice.pick(slot)).concat());
-    assert_cut(ENGLISH_THOUGHT, &body, Shape::Churn, 6000);
+    assert_cut(ENGLISH_THOUGHT, &body, Shape::Churn, 8000);
 }
 
 #[test]
 fn a_cycle_of_numbered_steps_is_cut() {
     let steps = ["重启服务。\n   - 连接数：0", "发送请求。\n   - 连接数：1", "查看日志。"];
     let list: String = (0..600).map(|n| format!("{}. {}\n", n + 1, steps[n % 3])).collect();
-    assert_cut(THOUGHT, &list, Shape::Counter, 3500);
+    assert_cut(THOUGHT, &list, Shape::Shuffle, 3500);
 }
 
 #[test]

@@ -1,18 +1,21 @@
 //! The detectors, as the state machine drives them.
 
+mod arguments;
 mod calls;
 mod cases;
+mod endings;
 mod healthy;
 mod loops;
 mod properties;
 mod requests;
+mod second_tries;
 mod settings;
 
 use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::{Allowance, Channel, Detector, Loop};
+use super::{Allowance, Channel, Detector, Endings, Loop};
 
 const CHANNELS: [Channel; 2] = [Channel::Reasoning, Channel::Text];
 const THOUGHT: &str =

@@ -6,7 +6,7 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::guard::Shape;
+use crate::guard::{Shape, without_fillers};
 
 /// What the detectors give a meaning to.
 const PARTS: &[&str] = &[
@@ -46,6 +46,11 @@ const PARTS: &[&str] = &[
     "x",
     "hundred ",
     "k ",
+    "\\",
+    "\\n",
+    "\\u597d",
+    "\\ud83c",
+    "/",
 ];
 
 /// Runs of repeated, counted and shuffled parts, so that most texts come close to some verdict.
@@ -61,12 +66,12 @@ fn texts() -> impl Strategy<Value = String> {
 }
 
 /// The naive answer: where the second copy starts in the shortest cycle that ends `text`, if the
-/// cycle has come round three times and is longer than a stride.
+/// cycle has come round twice and is longer than a stride.
 fn second_copy(text: &[u8]) -> Option<usize> {
-    (1..=text.len() / 3).find_map(|period| {
+    (1..=text.len() / 2).find_map(|period| {
         let run =
             (period..text.len()).rev().take_while(|&at| text[at] == text[at - period]).count();
-        (run >= (2 * period).max(170)).then(|| text.len() - run)
+        (run >= period.max(96)).then(|| text.len() - run)
     })
 }
 
@@ -82,7 +87,7 @@ proptest! {
         text in texts(),
         prompt in vec(select(PARTS), 0..12),
         sizes in vec(1..90usize, 1..5),
-        channel in select(&CHANNELS[..]),
+        channel in select(&[Channel::Reasoning, Channel::Text, Channel::Arguments][..]),
         opted_in: bool,
     ) {
         let phrases = if opted_in { vec!["好"] } else { vec![] };
@@ -97,6 +102,16 @@ proptest! {
         if let Some(Loop { at, keep, .. }) = whole {
             prop_assert!(keep <= at && text.is_char_boundary(keep) && text.is_char_boundary(at));
         }
+    }
+
+    #[test]
+    fn every_ending_and_every_cleaned_thought_lies_within_the_text(text in texts(), channel in select(&CHANNELS[..])) {
+        let endings = Detector::new(&Arc::default(), channel, &Allowance::default()).finish(&text);
+        if let Some(Loop { at, keep, .. }) = endings.out_of_tokens {
+            prop_assert!(text.get(keep..at).is_some());
+        }
+        prop_assert!(endings.stopped.is_none() || endings.stopped == endings.out_of_tokens);
+        prop_assert!(without_fillers(&text).is_none_or(|cleaned| cleaned.len() < text.len()));
     }
 
     #[test]

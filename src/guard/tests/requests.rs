@@ -24,6 +24,11 @@ fn what_was_asked_for_is_allowed_and_far_more_is_not() {
         ("把上面那段话重复50次", THOUGHT, 50),
         ("“加油，加油，加油！” ×100", "加油，加油，加油！\n", 100),
         ("罚抄：\n我再也不迟到了。\n一共两百遍", "我再也不迟到了。\n", 200),
+        ("Schreibe 100 Mal \"Ich soll nicht schwätzen.\"", "Ich soll nicht schwätzen.\n", 100),
+        ("Напиши 200 раз: я больше не буду", "Я больше не буду.\n", 200),
+        ("「ごめんなさい」を３００回書いて", "ごめんなさい。", 300),
+        ("Écris 1.000 fois « merci »", "Merci ", 1000),
+        ("생일 축하해 를 150번 써줘", "생일 축하해\n", 150),
         ("生成 80 行 80 列的全零矩阵", "0 ", 6400),
     ];
     for (prompt, unit, count) in requests {
