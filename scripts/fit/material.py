@@ -4,6 +4,7 @@ import re
 from random import Random
 
 HAN = "\u4e00-\u9fff"
+NAME_PARTS = "user order item config cache path read parse args handler index value node list db get set id"
 FILLERS = {
     "en": "OK|Okay|Right|Go|Now|Done|Yes|Wait|Hmm|Good|Next|Fine|Proceeding|Running|Writing|Let me check|Let's go|"
     "Let me run it|Calling the tool|Do it now|Output|Enough|Alright|I'll do it|One moment|Here we go|Final answer",
@@ -57,8 +58,7 @@ class Material:
 
     def name(self) -> str:
         """As in code."""
-        parts = "user order item config cache path read parse args handler index value node list db get set id".split()
-        return self.pick("_", "", "-", ".").join(self.random.sample(parts, self.random.randint(1, 3)))
+        return self.pick("_", "", "-", ".").join(self.random.sample(NAME_PARTS.split(), self.random.randint(1, 3)))
 
     def separator(self) -> str:
         return self.pick("\n", "\n", "\n\n", "\n\n", self.space, self.space, "\r\n")

@@ -100,19 +100,24 @@ pub fn without_fillers(thought: &str) -> Option<String> {
     (copied > 0).then(|| kept + &thought[copied..])
 }
 
+/// The first bytes of the marks that end a sentence. Bytes are quicker to search than characters.
+const OPENS_A_MARK: [bool; 256] = {
+    let (mut opens, mut byte) = ([false; 256], 0);
+    while byte < opens.len() {
+        opens[byte] = matches!(byte as u8, b'\n' | b'.' | b'!' | b'?' | 0xe2 | 0xe3 | 0xef);
+        byte += 1;
+    }
+    opens
+};
+
 /// Each sentence or line, or each clause, with the marks and white space that follow it.
 fn split(mut text: &str, clauses: bool) -> impl Iterator<Item = &str> {
     let is_end =
         move |c| matches!(Kind::of(c), Kind::Stop | Kind::Newline) || (clauses && c == '，');
     std::iter::from_fn(move || {
-        // Bytes are quicker to search than characters: these are the last of each mark's.
-        let ends_here =
-            |&at: &usize| text.is_char_boundary(at + 1) && text[..=at].ends_with(is_end);
-        let mut candidates = text.bytes().enumerate().filter_map(|(at, byte)| {
-            matches!(byte, b'\n' | b'.' | b'!' | b'?' | 0x81 | 0x82 | 0x8c | 0x9f | 0xa6)
-                .then_some(at)
-        });
-        let end = candidates.find(ends_here).map_or(text.len(), |at| at + 1);
+        let mut marks = text.bytes().enumerate().filter(|&(_, byte)| OPENS_A_MARK[byte as usize]);
+        let end =
+            marks.find(|&(at, _)| text[at..].starts_with(is_end)).map_or(text.len(), |(at, _)| at);
         let rest = text[end..].trim_start_matches(|c| is_end(c) || " \t\r)）*".contains(c));
         let sentence = &text[..text.len() - rest.len()];
         text = rest;

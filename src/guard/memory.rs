@@ -1,6 +1,8 @@
 //! Remembers which runs of tokens a block has had, in a table of bounded size. What the table
 //! loses to a collision looks new, so its errors lean towards sparing the text.
 
+use std::hint::select_unpredictable;
+
 use super::tokens::{Hashes, STRIDE};
 
 /// Short blocks get a small table, which doubles as they grow.
@@ -69,10 +71,10 @@ impl Memory {
             let hash = (run ^ (run >> 32)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
             let slot = &mut slots[(hash >> 32) as usize & mask];
             let (tag, end) = ((hash >> 48) as u16, (start as u32).wrapping_add(end.into()));
-            // Arithmetic in place of a branch, which no processor could predict.
-            let known = slot.tag == tag;
-            distance = end.wrapping_sub(slot.end) * u32::from(known);
-            let before = u8::from(known) * if distance <= reach { slot.times } else { 1 };
+            let (known, back) = (slot.tag == tag, end.wrapping_sub(slot.end));
+            let before = select_unpredictable(back <= reach, slot.times, 1);
+            let before = select_unpredictable(known, before, 0);
+            distance = select_unpredictable(known, back, 0);
             seen += i32::from(known);
             times += i32::from(LOGS[usize::from(before)]);
             *slot = Slot { tag, times: before.saturating_add(1), end };

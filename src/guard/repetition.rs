@@ -169,7 +169,7 @@ impl Repetition {
     fn chant(&mut self, text: &str, percent: usize) -> Option<Chant> {
         let signals = self.signals.as_mut()?;
         let needed = match self.channel {
-            _ if signals.streaks[PHRASES].score < 3 => return None,
+            _ if !signals.may_be_fillers() => return None,
             Channel::Reasoning => THOUGHT_FILLERS,
             Channel::Text => REPLY_FILLERS,
             Channel::Arguments => return None,

@@ -189,6 +189,12 @@ impl Signals {
         counted > 8 * unforeseen + ONE / 8
     }
 
+    /// Whether phrases have been coming again, and the last stride had no figure and no operator.
+    pub fn may_be_fillers(&self) -> bool {
+        let lacks = |kind: Kind| self.rates[3 * MEMORIES + kind as usize] == 0;
+        self.streaks[PHRASES].score >= 3 && lacks(Kind::Digit) && lacks(Kind::Operator)
+    }
+
     pub fn has_sentences(&self) -> bool {
         let [.., sentences, _, _, _] = self.means[1];
         4 * sentences >= ONE
