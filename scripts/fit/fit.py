@@ -48,7 +48,7 @@ PARAMETERS = {
     "verbose": -1,
 }
 # In log-odds: what a stride must score to add any evidence, and the evidence that cuts. The three pairs are for an
-# exact cycle, for text that counts or is not spelt in letters, and for any text: see `src/guard/model.rs`.
+# exact cycle, for other plain repetition, and for any text: see `src/guard/model.rs`.
 BARS = {
     "reasoning": [(0.5, 11), (1, 10), (0.5, 60)],
     "text": [(0.5, 11), (1.5, 10), (0, 280)],

@@ -118,7 +118,9 @@ fn split(mut text: &str, clauses: bool) -> impl Iterator<Item = &str> {
         let mut marks = text.bytes().enumerate().filter(|&(_, byte)| OPENS_A_MARK[byte as usize]);
         let end =
             marks.find(|&(at, _)| text[at..].starts_with(is_end)).map_or(text.len(), |(at, _)| at);
-        let rest = text[end..].trim_start_matches(|c| is_end(c) || " \t\r)）*".contains(c));
+        let rest =
+            text[end..].trim_start_matches(|c| (is_end(c) && c != '\n') || ")）*".contains(c));
+        let rest = rest.trim_start();
         let sentence = &text[..text.len() - rest.len()];
         text = rest;
         Some(sentence).filter(|sentence| !sentence.is_empty())

@@ -27,8 +27,8 @@ pub struct Bar {
 
 #[derive(Deserialize)]
 pub struct Model {
-    /// For each [`Channel`](super::Channel): one for an exact cycle; one for text that counts, or
-    /// that is not spelt in letters and figures; and one for any text. The last is far higher,
+    /// For each [`Channel`](super::Channel): one for an exact cycle; one for text that counts, has
+    /// only a few sentences, or is not spelt in letters and figures; and one for any text. The last is far higher,
     /// because honest case analyses and procedures reuse their wording for pages.
     pub bars: [[Bar; 3]; 3],
     trees: Vec<Tree>,

@@ -211,13 +211,15 @@ impl Repetition {
         let start =
             chant.map_or(streak, |chant| chant.start).min(read.len() - signals.cycle.length);
         let fenced = self.channel != Channel::Arguments && signals.is_fenced(read);
-        let sample = Sample::of(text, start, self.channel, fenced);
+        let sampled = exact.map_or(start, |cycle| read.len() - cycle.length);
+        let sample = Sample::of(text, sampled, self.channel, fenced);
         let shape = if chant.is_some() { Shape::Chant } else { sample.shape(signals, exact) };
         let may_be_wanted = chant.is_none() && sample.may_be_wanted(shape);
 
         let unit = exact.map_or(signals.distance(PASSAGES), |cycle| cycle.period);
         let asked = self.allowance.bytes(shape, unit, may_be_wanted, text);
-        let honest = chant.map_or(sample.honest_bytes(exact.is_some()) * percent / 100, |_| 0);
+        let honest = chant
+            .map_or(sample.honest_bytes(exact.is_some(), may_be_wanted) * percent / 100, |_| 0);
         if text.len() - start < asked.max(honest) || !shape.is_enabled(&self.settings) {
             return None;
         }

@@ -13,6 +13,8 @@ use super::{Channel, Shape};
 /// Bytes at the end of a loop that stand for all of it, at the least and at the most.
 const SHORTEST: usize = 96;
 const LONGEST: usize = 1024;
+/// Bytes of the longest record, such as a table's definition, that is seen to advance.
+const RECORD: usize = 3072;
 /// A pool of words up to this size makes a chant, however they are punctuated.
 const FEW_WORDS: usize = 24;
 /// Periods in bytes up to which a cycle is named a flood, and a chant.
@@ -21,7 +23,7 @@ const CHANT: usize = 32;
 /// Percent of new runs under which a memory counts as repeating.
 const REPEATING: usize = 25;
 /// Bytes up to which these are never cut.
-const DRAWING: usize = 20_000;
+const FILE_OR_DRAWING: usize = 20_000;
 const GRID: usize = 6000;
 const ENUMERATION: usize = 3400;
 const QUOTED_LOG: usize = 2800;
@@ -38,7 +40,7 @@ pub struct Sample {
     is_blank: bool,
     has_digits: bool,
     is_figures: bool,
-    /// Values and punctuation more than words.
+    /// Values or short indented rows, rather than words or statements.
     is_data: bool,
     /// Short phrases or a handful of words, and no numbered list.
     is_fillers: bool,
@@ -46,7 +48,7 @@ pub struct Sample {
     /// Words with hardly anything between them.
     is_words: bool,
     has_rows: bool,
-    /// In rows or between commas, unlike a path or a command.
+    /// Figures, or in rows or between commas, unlike a path or a command.
     is_listed: bool,
 }
 
@@ -67,17 +69,24 @@ fn in_word(c: char) -> bool {
     Kind::of(c) == Kind::Letter || Kind::of(c).is_number()
 }
 
-/// Whether the second half of `sample` has a new number, or only new lines with numbers in them
-/// as a calendar has. In a cycle or a pool, all have come `before`.
-fn advances(before: &str, sample: &str) -> bool {
-    let (earlier, later) = sample.split_at(sample.floor_char_boundary(sample.len() / 2));
-    let known = [last_bytes(before, 4 * LONGEST), earlier].concat();
+/// Whether the second half of the last `bytes` of `text` has a new number, or only new lines with
+/// numbers in them as a calendar has. In a cycle or a pool, all have come before.
+fn advances(text: &str, bytes: usize) -> bool {
+    // The last line or word may be cut off, and half a number would pass for a new one.
+    let near = last_bytes(text, bytes / 2 + 2 * RECORD).trim_end_matches(in_word);
+    let near = near
+        .rfind('\n')
+        .filter(|end| 4 * (near.len() - end) < bytes)
+        .map_or(near, |end| &near[..end]);
+    let near: String = near.split_inclusive('\n').map(unnumbered).collect();
+    let (known, later) =
+        near.split_at(near.floor_char_boundary(near.len().saturating_sub(bytes / 2)));
     let numbers = |text| -> BTreeSet<_> {
         str::split(text, |c| !in_word(c)).filter(|word| has_number(word)).collect()
     };
     let has_digit = |line: &&str| line.contains(|c: char| c.is_ascii_digit());
     let mut rows = later.lines().skip(1).filter(has_digit).peekable();
-    !numbers(later.trim_start_matches(in_word)).is_subset(&numbers(&known))
+    !numbers(later.trim_start_matches(in_word)).is_subset(&numbers(known))
         || (rows.peek().is_some() && rows.all(|row| !known.contains(row)))
 }
 
@@ -109,27 +118,30 @@ impl Sample {
         let ink = extra + count(|kind| !matches!(kind, Kind::Space | Kind::Newline));
         let (spelt, digits) = (extra + count(Kind::is_word), count(|kind| kind == Kind::Digit));
         let plain = 25 * count(|kind| kind == Kind::Operator) < ink;
-        let is_end = |piece: &&str| piece.ends_with(['.', '!', '?', ':', '：']);
+        let is_end = |piece: &&str| piece.ends_with(['.', '!', '?']);
         let sentences = sample.split_whitespace().filter(is_end).count()
+            + sample.lines().filter(|line| line.trim_end().ends_with([':', '：'])).count()
             + sample.matches(['。', '！', '？', '，']).count();
         let said = phrases(&sample).filter(|phrase| words(phrase).next().is_some()).count();
         let few_words = words(&sample).collect::<BTreeSet<_>>().len() <= FEW_WORDS;
         let set_off = lines.lines().filter(|line| opens_with(line, &["> ", "  ", "\t"])).count();
+        let indented = set_off > 2 && 2 * set_off > lines.lines().count();
+        let is_values = 4 * spelt < 3 * ink || (indented && sample.len() <= 40 * set_off);
         let is_encoded = is_encoded(last_bytes(text, text.len() - start + SHORTEST / 2));
         Self {
             channel,
-            is_quoted: fenced || is_encoded || set_off > 2 && 2 * set_off > lines.lines().count(),
+            is_quoted: fenced || is_encoded || indented,
             is_encoded,
-            advances: advances(&text[..text.len() - end.len()], &sample),
+            advances: advances(text, (text.len() - start).clamp(SHORTEST, 2 * RECORD)),
             is_blank: spelt + digits == 0,
             has_digits: digits > 0,
-            is_data: 5 * spelt <= 3 * ink,
+            is_data: 5 * spelt <= 3 * ink || (is_values && !sample.contains('(')),
             is_figures: digits > spelt,
             is_fillers: sample == lines && (few_words || 4 * sample.len() <= 3 * FILLER * said),
             is_sentences: plain && 2 * spelt > ink && 250 * sentences >= sample.len(),
             is_words: plain && 4 * spelt >= 3 * ink,
             has_rows: sample.trim().contains('\n'),
-            is_listed: sample.trim().contains(['\n', ',']),
+            is_listed: digits > spelt || sample.trim().contains(['\n', ',']),
         }
     }
 
@@ -155,9 +167,12 @@ impl Sample {
     }
 
     /// How long such repetition often runs in honest text, whatever the model makes of it.
-    pub fn honest_bytes(&self, is_exact: bool) -> usize {
-        if self.has_rows && self.is_blank && !is_exact {
-            DRAWING
+    pub fn honest_bytes(&self, is_exact: bool, may_be_wanted: bool) -> usize {
+        let is_file = may_be_wanted && self.channel == Channel::Arguments;
+        if !is_exact && (is_file || (self.has_rows && self.is_blank)) {
+            FILE_OR_DRAWING
+        } else if is_file {
+            FILE_OR_DRAWING / 2
         } else if self.is_encoded || (self.has_rows && (self.is_figures || self.is_blank)) {
             GRID
         } else if self.has_digits && !is_exact {

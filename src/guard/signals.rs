@@ -180,7 +180,15 @@ impl Signals {
         let numbered = self.percent_new(EXACT) < 30 && self.distance(EXACT) <= 2 * STRIDE;
         let spelt =
             4 * (self.lately(Kind::Letter) + self.lately(Kind::Digit)) >= ONE * STRIDE as i32;
-        [copied || numbered, !spelt || self.counts(), true]
+        [copied || numbered, !spelt || self.counts() || self.is_small_pool(), true]
+    }
+
+    /// Whether the same few sentences have each come many times, and no number has changed.
+    fn is_small_pool(&self) -> bool {
+        let [.., ordinals, counted, unforeseen] = self.means[1];
+        let often = self.percent_new(PHRASES) < 5 && self.means[1][MEMORIES + PHRASES] >= 2 * ONE;
+        let near = self.distance(PHRASES) <= 6 * STRIDE;
+        often && near && self.has_sentences() && ordinals + counted + unforeseen < ONE / 8
     }
 
     /// Whether nearly every new number lately has continued a count.

@@ -24,6 +24,7 @@ fn a_chant_in_a_file_is_cut_however_it_is_escaped() {
         assert!(!found.may_be_wanted && found.at < raw.len() / 10, "{found:?}");
         assert!((raw.find('#').unwrap()..raw.len() / 50).contains(&found.keep), "{found:?}");
     }
+    assert!(!written(&"console.log(\"debug\");\n".repeat(400)).unwrap().may_be_wanted);
     assert!(!written(&chant(9000, FILLERS, "。\n# ")).unwrap().may_be_wanted);
 }
 
@@ -63,6 +64,7 @@ fn honest_files_and_edits_are_spared() {
     assert_eq!(written(&rows), None);
     assert_eq!(written(&format!("[{}0],\n", "0, ".repeat(31)).repeat(32)), None);
     assert_eq!(written(r#"<tool_call>{"name": "ls", "arguments": {}}</tool_call>"#), None);
+    assert_eq!(written(&"    .word Default_Handler\n".repeat(240)), None);
     let base64 = ["A", "b", "C", "d", "E", "f", "G", "h", "J", "k", "M", "3", "/"];
     assert_eq!(written(&chant(9000, &base64, "")), None);
 

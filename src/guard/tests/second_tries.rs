@@ -39,7 +39,14 @@ fn rows_go_through_on_a_second_try_unless_they_never_end() {
 fn a_second_try_may_differ_in_its_bytes_and_its_channel() {
     let first = asked("", Channel::Reasoning, &rows(60_000, ROWS[0])).unwrap();
     let sentences = rows(40_000, |n| format!("第 {n} 号机柜已巡检，状态正常。\n"));
-    for text in [sentences, format!("```\n{}```", "nop\n".repeat(5000))] {
+    let columns = pieces(30, |_, dice| {
+        format!("  {} int COMMENT '{}。',\n", dice.name(), dice.ideographs(9))
+    });
+    let tables = pieces(40, |n, _| format!("CREATE TABLE t_{n} (\n{columns});\n"));
+    let handlers = "    .word Default_Handler\n".repeat(900);
+    let records = "{\"enabled\": false, \"name\": \"none\"},\n".repeat(900);
+    for text in [sentences, tables, handlers, records, format!("```\n{}```", "nop\n".repeat(5000))]
+    {
         assert!(asked("", Channel::Text, &text).is_some());
         assert_eq!(after(&first, Channel::Text, &text), Endings::default());
     }
