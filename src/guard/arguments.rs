@@ -73,7 +73,13 @@ pub fn runaway_path(text: &str) -> Option<Loop> {
     if end.len() + 4 < PATH || !end.chars().rev().all(in_path) {
         return None;
     }
-    let folders = end.split(['/', '\\']).filter(|folder| !folder.is_empty()).count();
+    // Source code has long strings of escapes such as `\u00e9`, `\xff` and `\177`.
+    let is_escape = |piece: &str| {
+        let code = piece.trim_start_matches(['u', 'U', 'x']).as_bytes();
+        code.len() < 24 && code.iter().take(2).all(u8::is_ascii_hexdigit)
+    };
+    let folders = end.split('/').filter(|piece| !piece.is_empty()).count()
+        + end.split('\\').filter(|piece| !is_escape(piece)).count();
     // Base64 has slashes too, and far more capitals.
     let capitals = end.bytes().filter(u8::is_ascii_uppercase).count();
     (folders >= FOLDERS && 4 * capitals < PATH).then(|| {

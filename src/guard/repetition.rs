@@ -22,10 +22,10 @@ const LONGEST_COUNT: usize = 4000;
 const LONGEST_CYCLE: usize = 6500;
 const LONGEST_LINE: usize = 8000;
 const LONGEST_ROWS: usize = 32_000;
-/// Anywhere: a streak of triples.
+/// Anywhere: rows of one form.
 const LONGEST_STREAK: usize = 150_000;
 /// Characters for which a second try may repeat.
-const SECOND_TRY: usize = 150_000;
+const SECOND_TRY: usize = 140_000;
 /// Fillers that make a chant. Fewer often give out by themselves, and a reply may have a refrain.
 const THOUGHT_FILLERS: usize = 22;
 const REPLY_FILLERS: usize = 30;
@@ -193,7 +193,8 @@ impl Repetition {
         };
         let rows = over(length(PASSAGES), most);
         let copies = over(copied, LONGEST_CYCLE + 2 * period);
-        length(TRIPLES) > LONGEST_STREAK || ((rows || copies) && self.channel != Channel::Arguments)
+        length(PASSAGES) > LONGEST_STREAK
+            || ((rows || copies) && self.channel != Channel::Arguments)
     }
 
     /// The loop that ends `text` and what it is made of, unless it is spared.
@@ -218,9 +219,12 @@ impl Repetition {
 
         let unit = exact.map_or(signals.distance(PASSAGES), |cycle| cycle.period);
         let asked = self.allowance.bytes(shape, unit, may_be_wanted, text);
-        let honest = chant
-            .map_or(sample.honest_bytes(exact.is_some(), may_be_wanted) * percent / 100, |_| 0);
+        let honest = chant.map_or(sample.honest_bytes(exact.is_some()) * percent / 100, |_| 0);
         if text.len() - start < asked.max(honest) || !shape.is_enabled(&self.settings) {
+            return None;
+        }
+        // Real files hold data of any length, and a second try would only write it again.
+        if may_be_wanted && self.channel == Channel::Arguments && !endless {
             return None;
         }
         if may_be_wanted && self.allowance.rows_granted {

@@ -23,7 +23,7 @@ const CHANT: usize = 32;
 /// Percent of new runs under which a memory counts as repeating.
 const REPEATING: usize = 25;
 /// Bytes up to which these are never cut.
-const FILE_OR_DRAWING: usize = 20_000;
+const DRAWING: usize = 20_000;
 const GRID: usize = 6000;
 const ENUMERATION: usize = 3400;
 const QUOTED_LOG: usize = 2800;
@@ -48,7 +48,7 @@ pub struct Sample {
     /// Words with hardly anything between them.
     is_words: bool,
     has_rows: bool,
-    /// Figures, or in rows or between commas, unlike a path or a command.
+    /// Figures, rows or values between commas, unlike a path, a command or a call's own array.
     is_listed: bool,
 }
 
@@ -128,20 +128,27 @@ impl Sample {
         let indented = set_off > 2 && 2 * set_off > lines.lines().count();
         let is_values = 4 * spelt < 3 * ink || (indented && sample.len() <= 40 * set_off);
         let is_encoded = is_encoded(last_bytes(text, text.len() - start + SHORTEST / 2));
+        let advances = advances(text, (text.len() - start).clamp(SHORTEST, 2 * RECORD));
+        let has_rows = sample.trim().contains('\n');
+        // As in a source map.
+        let is_packed = sample.is_ascii() && sample.contains(',') && !sample.contains([' ', '"']);
         Self {
             channel,
             is_quoted: fenced || is_encoded || indented,
             is_encoded,
-            advances: advances(text, (text.len() - start).clamp(SHORTEST, 2 * RECORD)),
+            advances,
             is_blank: spelt + digits == 0,
             has_digits: digits > 0,
-            is_data: 5 * spelt <= 3 * ink || (is_values && !sample.contains('(')),
+            is_data: 5 * spelt <= 3 * ink || is_packed || (is_values && !sample.contains('(')),
             is_figures: digits > spelt,
             is_fillers: sample == lines && (few_words || 4 * sample.len() <= 3 * FILLER * said),
             is_sentences: plain && 2 * spelt > ink && 250 * sentences >= sample.len(),
             is_words: plain && 4 * spelt >= 3 * ink,
-            has_rows: sample.trim().contains('\n'),
-            is_listed: digits > spelt || sample.trim().contains(['\n', ',']),
+            has_rows,
+            is_listed: digits > spelt
+                || has_rows
+                || is_packed
+                || (advances && sample.contains(',')),
         }
     }
 
@@ -167,12 +174,9 @@ impl Sample {
     }
 
     /// How long such repetition often runs in honest text, whatever the model makes of it.
-    pub fn honest_bytes(&self, is_exact: bool, may_be_wanted: bool) -> usize {
-        let is_file = may_be_wanted && self.channel == Channel::Arguments;
-        if !is_exact && (is_file || (self.has_rows && self.is_blank)) {
-            FILE_OR_DRAWING
-        } else if is_file {
-            FILE_OR_DRAWING / 2
+    pub fn honest_bytes(&self, is_exact: bool) -> usize {
+        if self.has_rows && self.is_blank && !is_exact {
+            DRAWING
         } else if self.is_encoded || (self.has_rows && (self.is_figures || self.is_blank)) {
             GRID
         } else if self.has_digits && !is_exact {

@@ -65,6 +65,7 @@ fn honest_files_and_edits_are_spared() {
     assert_eq!(written(&format!("[{}0],\n", "0, ".repeat(31)).repeat(32)), None);
     assert_eq!(written(r#"<tool_call>{"name": "ls", "arguments": {}}</tool_call>"#), None);
     assert_eq!(written(&"    .word Default_Handler\n".repeat(240)), None);
+    assert_eq!(written(&pieces(900, |n, _| format!("\\u{:04x}-", n * 37))), None);
     let base64 = ["A", "b", "C", "d", "E", "f", "G", "h", "J", "k", "M", "3", "/"];
     assert_eq!(written(&chant(9000, &base64, "")), None);
 

@@ -31,7 +31,7 @@ fn rows_go_through_on_a_second_try_unless_they_never_end() {
         assert!(first.may_be_wanted, "{}", row(1));
         let second = after(&first, *channel, &endless).stopped.expect("a second cut");
         let [first, second] = [first, second].map(|cut| endless[..cut.at].chars().count());
-        assert!(second > 140_000 && first + second < 380_000, "{first} {second} {}", row(1));
+        assert!(second > 130_000 && first + second < 320_000, "{first} {second} {}", row(1));
     }
 }
 
