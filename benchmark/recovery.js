@@ -1,6 +1,6 @@
 // Whether turns that loop end in an answer, on a live model through the real DSH.
 // Usage: node benchmark/recovery.js BASE_URL PROMPTS.txt [EARLIER.tgz] 2> turns.jsonl
-// Each prompt, one a line, goes to this build and to the earlier one, if given. Standard error gets
+// Each prompt, one a line, goes to this build and to the earlier one, if given, side by side. Standard error gets
 // every turn: only reading them tells an answer from an echo or a fragment.
 
 import { existsSync, readFileSync } from 'node:fs'
@@ -10,10 +10,9 @@ import { readRecords, table } from './measure.js'
 
 /** On Messages, which 0.2 speaks, llama.cpp fails a reply whose first character spans several tokens. */
 const VERSION = '0.1.5-rc.1'
-const TURNS_AT_ONCE = 4
 
 const [url, promptFile, earlier] = process.argv.slice(2)
-const prompts = readFileSync(promptFile, 'utf8').split(/\r?\n/).filter(Boolean).entries()
+const prompts = readFileSync(promptFile, 'utf8').split(/\r?\n/).filter(Boolean)
 const builds = { now: undefined, ...(earlier && { earlier: resolve(earlier) }) }
 /** @type {{ build: string, looped: boolean, ending: string }[]} */
 const turns = []
@@ -34,24 +33,21 @@ async function turn(dsh, prompt, logPath) {
   return { prompt, looped: resumes.length > 0 || status !== 0, ending, resumes, answer: stdout }
 }
 
-async function work() {
-  const homes = []
+/** @param {[string, string | undefined]} build Its name and tarball. */
+async function run([build, tarball]) {
+  const dsh = await new Dsh(VERSION).install(tarball)
   try {
-    for (const [build, tarball] of Object.entries(builds))
-      homes.push({ build, dsh: await new Dsh(VERSION).install(tarball) })
-    for (const [at, prompt] of prompts) {
-      for (const { build, dsh } of homes) {
-        const result = { build, ...(await turn(dsh, prompt, join(dsh.folder, `${at}.jsonl`))) }
-        console.error(JSON.stringify(result))
-        turns.push(result)
-      }
+    for (const [at, prompt] of prompts.entries()) {
+      const result = { build, ...(await turn(dsh, prompt, join(dsh.folder, `${at}.jsonl`))) }
+      console.error(JSON.stringify(result))
+      turns.push(result)
     }
   } finally {
-    for (const { dsh } of homes) dsh.remove()
+    dsh.remove()
   }
 }
 
-await Promise.all(Array.from({ length: TURNS_AT_ONCE }, work))
+await Promise.all(Object.entries(builds).map(run))
 const endings = ['by itself', 'stopped', 'out of tokens']
 table('Turns that were cut or ran out of tokens', [
   ['Build', 'Turns', ...endings],
