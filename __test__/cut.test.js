@@ -50,8 +50,9 @@ for (const late of [true, false]) {
     assert.deepEqual(printed, [])
   })
 
-  test(`a cut reply is asked for whole, and holds no marker (${protocol})`, async () => {
+  test(`a cut reply is retried, then asked for whole, and holds no marker (${protocol})`, async () => {
     const { user } = await boot([
+      { reasoning: 'Short thought.', text: `The cause is the cache.\n${englishChant()}`, late },
       { reasoning: 'Short thought.', text: `The cause is the cache.\n${englishChant()}`, late },
       DONE,
     ])
@@ -99,7 +100,7 @@ test('a block that comes with no deltas is judged too', async () => {
 })
 
 test('no empty block is kept', async () => {
-  const { user } = await boot([{ text: ' \n'.repeat(5000) }, DONE])
+  const { user } = await boot([{ reasoning: ' \n'.repeat(5000) }, DONE])
   await user.ask()
   assert.ok(user.replies[0].content.every(block => block.text.trim()))
   assert.equal(user.answer, ANSWER)

@@ -121,21 +121,7 @@ pub enum Cause {
     /// The reply was a filler, or our own words said back.
     NoAnswer,
     #[serde(untagged)]
-    Loop(#[serde(deserialize_with = "ShapeName::deserialize")] Shape),
-}
-
-#[derive(Deserialize)]
-#[serde(remote = "Shape", rename_all = "kebab-case")]
-enum ShapeName {
-    Chant,
-    Cycle,
-    Shuffle,
-    Flood,
-    Churn,
-    Counter,
-    PseudoCall,
-    Transition,
-    Phrases,
+    Loop(Shape),
 }
 
 impl Cause {
@@ -179,8 +165,10 @@ pub struct Rung {
     /// From 1, since the last progress.
     pub resume: u32,
     pub of: u32,
-    /// Resumes before this one in the turn.
+    /// Notices before this one in the turn.
     pub earlier: u32,
+    /// One of them came since the last progress.
+    pub ignored: bool,
     pub remedy: Remedy,
 }
 

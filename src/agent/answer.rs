@@ -96,13 +96,13 @@ impl Exchange {
     }
 
     fn is_echo(&self, text: &str) -> bool {
-        if head(text, SHORT_CHARS) != text || asks(text) {
+        if head(text, SHORT_CHARS) != text {
             return false;
         }
         let pairs: Vec<_> = word_pairs(text.trim_start_matches(MARK)).collect();
         let ours = pairs.iter().filter(|pair| self.our_words.contains(pair)).count();
         text.starts_with(MARK)
-            || ours >= LEAST_ECHO_PAIRS && ours * 100 >= pairs.len() * ECHO_PERCENT
+            || !asks(text) && ours >= LEAST_ECHO_PAIRS && ours * 100 >= pairs.len() * ECHO_PERCENT
     }
 
     /// "OK" answers "Reply with OK", "行" answers "这样行吗？", and "Go" answers "Which language?".

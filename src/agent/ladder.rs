@@ -22,8 +22,10 @@ pub struct Ladder {
     last_remedy: Option<Remedy>,
     /// The last attempt was cut for thinking too long.
     overran: bool,
-    /// Resumes of the whole turn. They pick the notice's words, so that no two in a row are alike.
-    earlier: u32,
+    /// Notices of the whole turn. They pick the next one's words, so that no two in a row are alike.
+    notices: u32,
+    /// One of them came since the last progress.
+    told: bool,
     /// Cuts of loops in the whole turn.
     loops: u32,
     /// Fingerprints of the remarks made so far.
@@ -56,7 +58,7 @@ impl Ladder {
         let (resume, of) = (self.resumes, settings.max_resumes);
         if again && cause.is_overrun() {
             return Err(Stop::Overrun { cause });
-        } else if may_be_wanted && setback.read_chars >= SECOND_TRY_CHARS && self.earlier > 0 {
+        } else if may_be_wanted && setback.read_chars >= SECOND_TRY_CHARS && self.notices > 0 {
             return Err(Stop::Endless);
         } else if resume > of {
             return Err(Stop::MaxResumes { resumes: of, cause });
@@ -71,8 +73,11 @@ impl Ladder {
             Remedy::Notice
         };
         self.last_remedy = Some(remedy);
-        self.earlier += 1;
-        Ok(Rung { resume, of, earlier: self.earlier - 1, remedy })
+        let rung = Rung { resume, of, earlier: self.notices, ignored: self.told, remedy };
+        if remedy != Remedy::Retry {
+            (self.notices, self.told) = (self.notices + 1, true);
+        }
+        Ok(rung)
     }
 
     /// A retry tells the model nothing, so it suits only a fault that other sampling can cure.
@@ -82,11 +87,14 @@ impl Ladder {
             Cause::Loop(_) | Cause::Manual | Cause::NoAnswer => true,
             Cause::Ceiling | Cause::MaxTokens | Cause::CallStorm => false,
         };
-        let in_turn = match setback.channel {
+        // Told of a loop in its reply, a model tends to copy what was kept, so there a retry goes first.
+        let is_due = match setback.channel {
             Channel::Arguments => false,
-            Channel::Reasoning | Channel::Text => self.resumes.is_multiple_of(2),
+            Channel::Reasoning => self.resumes > 1,
+            Channel::Text => true,
         };
-        by_chance && in_turn && setback.healthy_chars <= LITTLE_CHARS
+        let alternates = self.last_remedy != Some(Remedy::Retry);
+        by_chance && is_due && alternates && setback.healthy_chars <= LITTLE_CHARS
     }
 
     pub fn has_relapsed_twice(&self) -> bool {
@@ -119,7 +127,7 @@ impl Ladder {
 
     /// Progress was made, so the ladder starts from its foot again.
     pub fn renew(&mut self) -> Option<Event> {
-        self.resumes = 0;
+        (self.resumes, self.told) = (0, false);
         let (cuts, remedy) = (std::mem::take(&mut self.cuts), self.last_remedy.take());
         (cuts > 0).then_some(Event::Recovered { cuts, remedy })
     }

@@ -2,16 +2,14 @@
 
 use super::output::Output;
 use super::session::Session;
-use super::turn::Resume;
 use crate::budget::{Offer, Route};
 use crate::config::Settings;
 use crate::event::{Action, Remedy};
 use crate::wording::user;
 
-/// Enough to take a greedy model off the path that it looped on.
-const RETRY_TEMPERATURE: f64 = 0.7;
-/// Several providers accept no other from a model that thinks.
-const THINKING_TEMPERATURE: f64 = 1.0;
+/// It takes a greedy model off the path that it looped on, and several providers accept no other from
+/// a model that thinks.
+const RETRY_TEMPERATURE: f64 = 1.0;
 
 #[derive(Default)]
 pub struct Routing {
@@ -97,17 +95,15 @@ impl Session {
     pub(super) fn choose_temperature(&mut self, current: Option<f64>) {
         let users = self.routing.temperature.users(&current);
         let is_low = users.is_none_or(|users| users < RETRY_TEMPERATURE);
-        let retry =
-            self.resuming(Remedy::Retry).filter(|_| is_low && !self.routing.fixed_temperature);
-        let ours =
-            retry.map(|it| Some(if it.thought { THINKING_TEMPERATURE } else { RETRY_TEMPERATURE }));
+        let retries = self.resumes_by(Remedy::Retry) && !self.routing.fixed_temperature;
+        let ours = (is_low && retries).then_some(Some(RETRY_TEMPERATURE));
         let value = self.routing.temperature.set(ours, users);
         self.outputs.extend((value != current).then_some(Output::Temperature { value }));
     }
 
     /// A request failed. If it ran on our model or temperature, that must not cost the user the turn.
     pub(super) fn retry_on_own_route(&mut self) {
-        if self.resuming(Remedy::Fallback).is_some() && self.routing.can_fall_back(&self.settings) {
+        if self.falls_back() {
             self.skip_fallback();
             self.outputs.push(Output::Retry);
         } else if self.routing.temperature.0.is_some() && !self.routing.fixed_temperature {
@@ -121,14 +117,17 @@ impl Session {
         self.outputs.extend((route != *current).then_some(Output::Model(route)));
     }
 
-    fn resuming(&self, remedy: Remedy) -> Option<Resume> {
-        self.turn.as_ref()?.course.resuming.filter(|resume| resume.rung.remedy == remedy)
+    fn resumes_by(&self, remedy: Remedy) -> bool {
+        self.turn.as_ref().and_then(|turn| turn.course.resuming).is_some_and(|rung| rung.remedy == remedy)
+    }
+
+    fn falls_back(&self) -> bool {
+        self.resumes_by(Remedy::Fallback) && self.routing.can_fall_back(&self.settings)
     }
 
     fn fallback(&self, users: &Route) -> Option<Route> {
-        self.resuming(Remedy::Fallback).filter(|_| self.routing.can_fall_back(&self.settings))?;
         let provider = Some(self.settings.fallback_provider.trim()).filter(|name| !name.is_empty());
-        Some(Route {
+        self.falls_back().then(|| Route {
             provider: provider.unwrap_or(&users.provider).into(),
             model: self.settings.fallback_model.trim().into(),
             effort: None,
@@ -146,7 +145,7 @@ impl Session {
 
     fn low_effort(&self) -> Option<&str> {
         let course = &self.turn.as_ref()?.course;
-        let relapsed = course.resuming.is_some_and(|resume| resume.rung.resume > 1);
+        let relapsed = course.resuming.is_some_and(|rung| rung.resume > 1);
         let due = self.acts() && (relapsed || course.budget.is_silent(&self.settings));
         Some(self.settings.downgrade_reasoning_effort.trim())
             .filter(|effort| due && !effort.is_empty())

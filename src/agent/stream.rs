@@ -248,7 +248,7 @@ impl Session {
                 }
                 self.resume(
                     &reply,
-                    Resume { cause: cut.cause, channel: cut.channel, rung, discarded, thought },
+                    Resume { cause: cut.cause, channel: cut.channel, rung, discarded },
                 );
             }
             Err(stop) if can_keep => {
@@ -278,8 +278,8 @@ impl Session {
         self.tell(Action::Unanswered { remedy: outcome.ok().map(|rung| rung.remedy) }, text);
         match outcome {
             Ok(rung) => {
-                let (discarded, thought) = (rung.remedy == Remedy::Retry, healthy_chars > 0);
-                self.resume(reply, Resume { cause, channel, rung, discarded, thought });
+                let discarded = rung.remedy == Remedy::Retry;
+                self.resume(reply, Resume { cause, channel, rung, discarded });
             }
             Err(stop) => self.give_up(reply, stop),
         }
@@ -299,7 +299,7 @@ impl Session {
         if resume.discarded {
             self.outputs.push(Output::Discard { message: user::discarded(self.language()) });
         }
-        self.course().resuming = Some(resume);
+        self.course().resuming = Some(resume.rung);
         self.commit(reply, Next::Resume(resume), 0);
     }
 

@@ -43,7 +43,7 @@ pub(super) struct Course {
     /// The model only thought, was asked for its answer, and has made no progress since.
     pub asked_for_answer: bool,
     /// The resume that the coming request is.
-    pub resuming: Option<Resume>,
+    pub resuming: Option<Rung>,
     pub stop: Option<Stopping>,
 }
 
@@ -83,8 +83,6 @@ pub(super) struct Resume {
     pub rung: Rung,
     /// Nothing of the cut attempt is in history.
     pub discarded: bool,
-    /// The attempt had reasoning.
-    pub thought: bool,
 }
 
 impl Turn {

@@ -80,7 +80,7 @@ fn what_happened(language: Language, cause: Cause, channel: Channel, rung: Rung)
 /// Which of three ever firmer wordings a resume gets. The last is kept for the last resume.
 fn firmness(rung: Rung) -> u32 {
     match rung.resume {
-        1 => 0,
+        _ if !rung.ignored => 0,
         resume if resume < rung.of => 1,
         _ => 2,
     }
