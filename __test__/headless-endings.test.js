@@ -24,7 +24,10 @@ for (const version of versions) {
       assert.match(stdout, /^Fixing\.[^]{0,80}\n\n\[cot-guard\] This turn was stopped/)
       assert.match(stderr, /^dsh: \w+: \[cot-guard\] This turn was stopped: the model kept looping\.$/m)
       assert.deepEqual([status, requests.length], [1, 4])
-      assert.deepEqual(requests.map(({ body }) => body.temperature), [undefined, 1, undefined, 1])
+      assert.deepEqual(
+        requests.map(({ body }) => body.temperature),
+        [undefined, 1, undefined, 1],
+      )
       const { records } = cli(['scan', '--json'], { env: { DSH_HOME: dsh.home } })
       assert.deepEqual(
         records.filter(({ shape }) => shape).map(({ kind, shape }) => `${kind} ${shape}`),

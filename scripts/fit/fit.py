@@ -50,7 +50,7 @@ PARAMETERS = {
 # In log-odds: what a stride must score to add any evidence, and the evidence that cuts. The three pairs are for an
 # exact cycle, for other plain repetition, and for any text: see `src/guard/model.rs`.
 BARS = {
-    "reasoning": [(0.5, 11), (1, 10), (0.5, 60)],
+    "reasoning": [(0.5, 11), (1, 10), (0.5, 150)],
     "text": [(0.5, 11), (1.5, 10), (0, 280)],
     "arguments": [(1, 40), (1.5, 120), (0.5, 400)],
 }

@@ -118,7 +118,10 @@ impl Session {
     }
 
     fn resumes_by(&self, remedy: Remedy) -> bool {
-        self.turn.as_ref().and_then(|turn| turn.course.resuming).is_some_and(|rung| rung.remedy == remedy)
+        self.turn
+            .as_ref()
+            .and_then(|turn| turn.course.resuming)
+            .is_some_and(|rung| rung.remedy == remedy)
     }
 
     fn falls_back(&self) -> bool {

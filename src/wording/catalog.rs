@@ -14,7 +14,13 @@ const TABLE_RULE: &str = "| --- | --- | --- |\n";
 
 /// Each message, with when it is sent.
 fn messages(language: Language) -> Vec<(String, String)> {
-    let rung = |resume| Rung { resume, of: 3, earlier: resume - 1, ignored: resume > 1, remedy: Remedy::Notice };
+    let rung = |resume| Rung {
+        resume,
+        of: 3,
+        earlier: resume - 1,
+        ignored: resume > 1,
+        remedy: Remedy::Notice,
+    };
     let mut all = Vec::new();
     for (cut, cause, channel) in [
         (
