@@ -1,5 +1,5 @@
 // Whether turns that loop end in an answer, on a live model through the real DSH.
-// Usage: node benchmark/recovery.js BASE_URL PROMPTS.txt [EARLIER.tgz] 2> turns.jsonl
+// Usage: node benchmark/recovery.js BASE_URL[,EARLIER_URL] PROMPTS.txt [EARLIER.tgz] 2> turns.jsonl
 // Each prompt, one a line, goes to this build and to the earlier one, if given, side by side. Standard error gets
 // every turn: only reading them tells an answer from an echo or a fragment.
 
@@ -11,7 +11,7 @@ import { readRecords, table } from './measure.js'
 /** On Messages, which 0.2 speaks, llama.cpp fails a reply whose first character spans several tokens. */
 const VERSION = '0.1.5-rc.1'
 
-const [url, promptFile, earlier] = process.argv.slice(2)
+const [urls, promptFile, earlier] = process.argv.slice(2)
 const prompts = readFileSync(promptFile, 'utf8').split(/\r?\n/).filter(Boolean)
 const builds = { now: undefined, ...(earlier && { earlier: resolve(earlier) }) }
 /** @type {{ build: string, looped: boolean, ending: string }[]} */
@@ -21,8 +21,9 @@ const turns = []
  * @param {Dsh} dsh
  * @param {string} prompt
  * @param {string} logPath
+ * @param {string} url
  */
-async function turn(dsh, prompt, logPath) {
+async function turn(dsh, prompt, logPath, url) {
   // `maxTokens` ends a loop that the guard misses.
   dsh.configure({ logPath }, [{ id: 'llm-deepseek', config: { maxTokens: 1500 } }])
   const { stdout, status } = await dsh.run(['--profile', 'headless', prompt], { DEEPSEEK_BASE_URL: url })
@@ -33,12 +34,16 @@ async function turn(dsh, prompt, logPath) {
   return { prompt, looped: resumes.length > 0 || status !== 0, ending, resumes, answer: stdout }
 }
 
-/** @param {[string, string | undefined]} build Its name and tarball. */
-async function run([build, tarball]) {
+/**
+ * @param {[string, string | undefined]} build Its name and tarball.
+ * @param {number} number
+ */
+async function run([build, tarball], number) {
+  const url = urls.split(',')[number] ?? urls
   const dsh = await new Dsh(VERSION).install(tarball)
   try {
     for (const [at, prompt] of prompts.entries()) {
-      const result = { build, ...(await turn(dsh, prompt, join(dsh.folder, `${at}.jsonl`))) }
+      const result = { build, ...(await turn(dsh, prompt, join(dsh.folder, `${at}.jsonl`), url)) }
       console.error(JSON.stringify(result))
       turns.push(result)
     }

@@ -83,17 +83,20 @@ for (const language of /** @type {const} */ (['zh', 'en'])) {
     [1_000_000, 4, 10],
     [1_000_000, 4, 10, 'arguments'],
   ]) {
-    const said = text(language, length)
-    const chunks = chunksOf({
-      ...(channel === 'reasoning' ? { reasoning: said, text: 'Done.' } : { calls: [['write', { content: said }]] }),
-      size,
+    // Rounds take turns on many texts, as a processor that has learnt one reads it faster.
+    const all = text(language, Math.max(length, 400_000))
+    const streams = Array.from({ length: Math.floor(all.length / length) }, (_, at) => {
+      const said = all.slice(at * length, (at + 1) * length)
+      const reply =
+        channel === 'reasoning' ? { reasoning: said, text: 'Done.' } : { calls: [['write', { content: said }]] }
+      // Off the wire, each chunk's text is a string of its own, not a slice of a long one.
+      return JSON.parse(JSON.stringify(chunksOf({ ...reply, size })))
     })
-    // Off the wire, each chunk's text is a string of its own, not a slice of a long one.
-    for (const chunk of chunks) Object.assign(chunk, JSON.parse(JSON.stringify(chunk)))
-    const times = await timeAll(
-      { none: () => none(chunks), bare: () => bare(chunks), ours: () => ours(chunks) },
-      rounds,
-    )
+    const inTurn =
+      (/** @type {typeof ours} */ stream, round = 0) =>
+      () =>
+        stream(streams[round++ % streams.length])
+    const times = await timeAll({ none: inTurn(none), bare: inTurn(bare), ours: inTurn(ours) }, rounds)
     const added = (/** @type {number} */ time) => (time - times.none) / (length / size)
     const row = [
       `${language} ${channel}`,
@@ -103,7 +106,7 @@ for (const language of /** @type {const} */ (['zh', 'en'])) {
       added(times.ours),
       added(times.ours) / added(times.bare),
     ]
-    const compared = length === 8000 && size === 4 && (await timeAll({ peer: () => peer(chunks) }, 20)).peer
+    const compared = length === 8000 && size === 4 && (await timeAll({ peer: inTurn(peer) }, 20)).peer
     rows.push([...row, ...(compared ? [added(compared), added(compared) / added(times.ours)] : ['', ''])])
   }
 }

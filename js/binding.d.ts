@@ -21,7 +21,7 @@ export declare class Plugin {
 /** Owns a machine, which lives until this is collected. */
 export declare class Session {
   readonly number: number
-  constructor(plugin: Plugin, id: string, locale: string)
+  constructor(plugin: Plugin, id: string, locale: string, units: Uint16Array)
   /** Carries the machine over to a plugin that was loaded again or, with none, detaches it. */
   configure(plugin?: Plugin | undefined | null): void
   /** This is a subagent, and `parent` the agent above it. */
@@ -30,14 +30,17 @@ export declare class Session {
   warnings(folder?: string | undefined | null): Array<string>
 }
 
-/** Takes an input as JSON, and returns the outputs as JSON, if there are any. */
-export declare function handle(session: number, input: string): string | null
+/**
+ * Takes the `gathered` units of text and then an input as JSON. Returns the outputs as JSON, if there
+ * are any.
+ */
+export declare function handle(session: number, gathered: number, input: string): string | null
 
 /** How many machines hold memory now. */
 export declare function liveSessions(): number
 
-/** As `handle`, for more text of the block that the last input named. */
-export declare function push(session: number, text: string): string | null
+/** As `handle`, with no input. */
+export declare function push(session: number, gathered: number): string | null
 
 /** Runs one command on this process's standard streams, and returns the exit status. */
 export declare function runCli(args: Array<string>, locale: string, nodePath: string, nodeVersion: string, platform: string): number

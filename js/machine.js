@@ -12,9 +12,15 @@ import { native } from './native.js'
 /** @type {readonly Output[]} */
 const NONE = Object.freeze([])
 
+/** UTF-16 units of text that cross into the core together. */
+const GATHER = 32
+
 export class Machine {
   #core = native()
   #number
+  /** Text on its way to the core, which reads it from this very array. */
+  #units = new Uint16Array(new ArrayBuffer(2 * GATHER))
+  #gathered = 0
   /** @type {GuardedStream | undefined} The reply under way. */
   stream
   /** The core has thrown, so the rest of the turn goes unguarded. */
@@ -26,7 +32,7 @@ export class Machine {
    */
   constructor(plugin, id) {
     this.plugin = plugin
-    this.session = new this.#core.Session(plugin, id, locale())
+    this.session = new this.#core.Session(plugin, id, locale(), this.#units)
     this.#number = this.session.number
   }
 
@@ -39,9 +45,40 @@ export class Machine {
     return outputsOf(this.#core.handle(this.#number, json))
   }
 
-  /** @param {string} text More of the block that the last input named. */
+  /** Hands over the text that is still gathered. */
+  flush() {
+    const gathered = this.#gathered
+    this.#gathered = 0
+    return gathered > 0 ? outputsOf(this.#core.push(this.#number, gathered)) : NONE
+  }
+
+  /** @param {GuardedStream} stream A new reply, which must not get what an abandoned one left. */
+  begin(stream) {
+    this.stream = stream
+    this.#gathered = 0
+  }
+
+  /**
+   * More text of the block that the last input named. Short pieces wait for the next, as a crossing
+   * into the core costs more than reading them.
+   * @param {string} text
+   */
   push(text) {
-    return outputsOf(this.#core.push(this.#number, text))
+    const units = this.#units
+    let count = this.#gathered
+    let outputs = NONE
+    for (let at = 0; at < text.length; at++) {
+      units[count++] = text.charCodeAt(at)
+      if (count < GATHER) continue
+      // Half of a surrogate pair waits for the other.
+      const isHalf = (units[GATHER - 1] & 0xfc00) === 0xd800
+      const json = this.#core.push(this.#number, isHalf ? GATHER - 1 : GATHER)
+      if (json !== null) outputs = [...outputs, ...outputsOf(json)]
+      units[0] = units[GATHER - 1]
+      count = isHalf ? 1 : 0
+    }
+    this.#gathered = count
+    return outputs
   }
 }
 

@@ -7,9 +7,6 @@ import { FAILURE_CODE, nowMs } from './host.js'
 /** @import { Machine } from './machine.js' */
 /** @import { Output } from './protocol.js' */
 
-/** UTF-16 units of text that cross into the core together, as a crossing costs more than reading them. */
-const GATHER = 32
-
 /** @type {IteratorResult<Chunk>} */
 const DONE = Object.freeze({ done: true, value: undefined })
 
@@ -25,11 +22,10 @@ export class GuardedStream {
   #perform
   #upstream
 
-  /** The type and index of the last delta. Others like it only add to `#gathered`. */
+  /** The type and index of the last delta. Others like it need only their text passed on. */
   #type = ''
   /** @type {number | undefined} */
   #index
-  #gathered = ''
   /** @type {Set<number>} The blocks that had deltas, whose ends only repeat them. */
   #streamed = new Set()
   /** @type {Map<number, Chunk>} Ends of blocks that the core may still change. */
@@ -55,7 +51,7 @@ export class GuardedStream {
     this.#perform = perform
     this.#machine = machine
     this.#upstream = upstream
-    machine.stream = this
+    machine.begin(this)
   }
 
   [Symbol.asyncIterator]() {
@@ -124,10 +120,7 @@ export class GuardedStream {
     try {
       const text = chunk?.type === this.#type && chunk.index === this.#index && (chunk.text ?? chunk.argumentsDelta)
       if (typeof text === 'string') {
-        const gathered = (this.#gathered += text)
-        if (gathered.length < GATHER || isHalfOfPair(gathered.charCodeAt(gathered.length - 1))) return resolve?.(result)
-        this.#gathered = ''
-        const outputs = this.#machine.push(gathered)
+        const outputs = this.#machine.push(text)
         if (outputs.length === 0) return resolve?.(result)
         this.#answer(outputs, chunk)
       } else if (this.#machine.stream !== this) {
@@ -158,20 +151,18 @@ export class GuardedStream {
    */
   #translate(chunk) {
     const machine = this.#machine
-    if (this.#gathered) this.#answer(machine.push(this.#gathered))
-    this.#gathered = this.#type = ''
+    this.#type = ''
+    this.#answer(machine.flush())
     if (this.#ended) return
     const { type, index = 0, block, usage } = chunk ?? { type: 'finish' }
     const [kind, text] = [DELTA_KINDS[type], chunk?.text ?? chunk?.argumentsDelta]
     /** @type {readonly Output[]} */
     let outputs = []
     if (kind && typeof text === 'string') {
-      const isSplit = isHalfOfPair(text.charCodeAt(text.length - 1))
       if (text) this.#streamed.add(index)
-      this.#gathered = isSplit ? text.slice(-1) : ''
       this.#type = text ? type : ''
       this.#index = index
-      outputs = machine.handle({ delta: { index, kind, text: isSplit ? text.slice(0, -1) : text, tool: chunk?.name } })
+      outputs = [...machine.handle({ delta: { index, kind, text: '', tool: chunk?.name } }), ...machine.push(text)]
     } else if (type === 'block-start') {
       outputs = machine.handle({ blockStart: { index, kind: String(chunk?.blockType) } })
     } else if (type === 'block-end' && block) {
@@ -181,7 +172,9 @@ export class GuardedStream {
       if (this.#ended) return
       outputs = machine.handle({ blockEnd: { index } })
     } else if (type === 'usage' && usage) {
-      machine.handle({ usage: { inputTokens: Math.round((usage.inputTokens ?? 0) + (usage.cacheReadTokens ?? 0)) } })
+      outputs = machine.handle({
+        usage: { inputTokens: Math.round((usage.inputTokens ?? 0) + (usage.cacheReadTokens ?? 0)) },
+      })
     } else if (type === 'finish') {
       const reason = chunk?.reason?.kind
       const ending =
@@ -260,9 +253,4 @@ export class GuardedStream {
 /** @param {Output} output */
 export function endsStream({ type }) {
   return type === 'finish' || type === 'discard'
-}
-
-/** @param {number} unit */
-function isHalfOfPair(unit) {
-  return unit >= 0xd800 && unit < 0xdc00
 }

@@ -2,10 +2,11 @@
 //! third of a method call across N-API.
 
 use std::cell::RefCell;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
 use foldhash::HashMap;
+use napi::bindgen_prelude::Uint16Array;
 use napi::{Error, Result};
 use napi_derive::napi;
 
@@ -18,6 +19,20 @@ struct Machine {
     id: String,
     core: agent::Session,
     plugin: Rc<RefCell<plugin::Plugin>>,
+    /// The array in which the shim gathers text. Reading it costs a fraction of passing a string.
+    units: Weak<Uint16Array>,
+    /// Those units as UTF-8.
+    text: String,
+}
+
+impl Machine {
+    fn push(&mut self, gathered: u32) -> Vec<Output> {
+        let Some(units) = self.units.upgrade() else { return Vec::new() };
+        let chars = char::decode_utf16(units[..gathered as usize].iter().copied());
+        self.text.clear();
+        self.text.extend(chars.map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)));
+        self.core.push(&self.text)
+    }
 }
 
 #[derive(Default)]
@@ -35,9 +50,9 @@ fn with<T>(number: u32, act: impl FnOnce(&mut Machine) -> T) -> Option<T> {
 }
 
 /// Writes the reports among the outputs to the event log, and returns all as JSON, if there are any.
-fn run(number: u32, act: impl FnOnce(&mut agent::Session) -> Vec<Output>) -> Option<String> {
+fn run(number: u32, act: impl FnOnce(&mut Machine) -> Vec<Output>) -> Option<String> {
     with(number, |machine| {
-        let outputs = act(&mut machine.core);
+        let outputs = act(machine);
         for output in &outputs {
             if let Output::Report(report) = output {
                 machine.plugin.borrow_mut().log(&machine.id, report);
@@ -52,13 +67,13 @@ fn run(number: u32, act: impl FnOnce(&mut agent::Session) -> Vec<Output>) -> Opt
 pub fn handle(session: u32, input: String) -> Result<Option<String>> {
     let input =
         serde_json::from_str(&input).map_err(|error| Error::from_reason(error.to_string()))?;
-    Ok(run(session, |core| core.handle(input)))
+    Ok(run(session, |machine| machine.core.handle(input)))
 }
 
-/// As `handle`, for more text of the block that the last input named.
+/// As `handle`, for the `gathered` units of text in the session's array.
 #[napi(catch_unwind)]
-pub fn push(session: u32, text: String) -> Option<String> {
-    run(session, |core| core.push(&text))
+pub fn push(session: u32, gathered: u32) -> Option<String> {
+    run(session, |machine| machine.push(gathered))
 }
 
 /// How many machines hold memory now.
@@ -72,6 +87,8 @@ pub fn live_sessions() -> u32 {
 pub struct Session {
     #[napi(readonly)]
     pub number: u32,
+    /// It is owned here, as a thread's locals outlive its JavaScript.
+    _units: Rc<Uint16Array>,
 }
 
 impl Drop for Session {
@@ -84,16 +101,23 @@ impl Drop for Session {
 #[napi]
 impl Session {
     #[napi(constructor, catch_unwind)]
-    pub fn new(plugin: &Plugin, id: String, locale: String) -> Self {
+    pub fn new(plugin: &Plugin, id: String, locale: String, units: Uint16Array) -> Self {
+        let units = Rc::new(units);
         let settings = Arc::clone(&plugin.core.borrow().settings);
         let core = agent::Session::new(settings, Language::of_locale(&locale));
         MACHINES.with_borrow_mut(|machines| {
             machines.last_number += 1;
             machines.by_number.insert(
                 machines.last_number,
-                Machine { id, core, plugin: Rc::clone(&plugin.core) },
+                Machine {
+                    id,
+                    core,
+                    plugin: Rc::clone(&plugin.core),
+                    units: Rc::downgrade(&units),
+                    text: String::new(),
+                },
             );
-            Self { number: machines.last_number }
+            Self { number: machines.last_number, _units: units }
         })
     }
 

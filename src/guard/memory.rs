@@ -8,23 +8,20 @@ use super::tokens::{Hashes, STRIDE};
 /// Short blocks get a small table, which doubles as they grow.
 const FEWEST_SLOTS: usize = 1024;
 const MOST_SLOTS: usize = 8192;
-/// The logarithm of one more than each count. The instruction for it is slow on some processors.
-const LOGS: [u8; 256] = {
-    let (mut logs, mut count) = ([0; 256], 0usize);
-    while count < logs.len() {
-        logs[count] = (count + 1).ilog2() as u8;
+/// For each count, the logarithm of one more, and the count that follows it. Looking both up is
+/// quicker than working them out.
+const COUNTS: [(u8, u8); 256] = {
+    let (mut counts, mut count) = ([(0, 0); 256], 0usize);
+    while count < counts.len() {
+        counts[count] = ((count + 1).ilog2() as u8, (count as u8).saturating_add(1));
         count += 1;
     }
-    logs
+    counts
 };
 
-#[derive(Clone, Copy, Default)]
-struct Slot {
-    tag: u16,
-    times: u8,
-    /// The offset at which it last ended. It wraps, which leaves distances right.
-    end: u32,
-}
+/// From the top: 16 bits of a run's hash, how often it has come, and the offset at which it last
+/// ended, which wraps and so leaves distances right. As one integer it is read without a branch.
+type Slot = u64;
 
 /// How the runs that ended in one stride relate to the text before them.
 #[derive(Clone, Copy, Default)]
@@ -70,14 +67,15 @@ impl Memory {
             run = run.wrapping_mul(factor).wrapping_add(token);
             let hash = (run ^ (run >> 32)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
             let slot = &mut slots[(hash >> 32) as usize & mask];
-            let (tag, end) = ((hash >> 48) as u16, (start as u32).wrapping_add(end.into()));
-            let (known, back) = (slot.tag == tag, end.wrapping_sub(slot.end));
-            let before = select_unpredictable(back <= reach, slot.times, 1);
+            let (tag, end) = (hash >> 48, (start as u32).wrapping_add(end.into()));
+            let (known, back) = (*slot >> 48 == tag, end.wrapping_sub(*slot as u32));
+            let before = select_unpredictable(back <= reach, (*slot >> 32) as u8, 1);
             let before = select_unpredictable(known, before, 0);
             distance = select_unpredictable(known, back, 0);
             seen += i32::from(known);
-            times += i32::from(LOGS[usize::from(before)]);
-            *slot = Slot { tag, times: before.saturating_add(1), end };
+            let (log, next) = COUNTS[usize::from(before)];
+            times += i32::from(log);
+            *slot = tag << 48 | u64::from(next) << 32 | u64::from(end);
         }
         self.run = run;
         Recall { runs: runs as i32, new: runs as i32 - seen, times, distance: distance as usize }
