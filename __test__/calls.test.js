@@ -1,7 +1,9 @@
 // Loops in and around tool calls, and repetition that may be the task, through DSH's agent loop.
 
 import assert from 'node:assert/strict'
+import { join } from 'node:path'
 import { beforeEach, test } from 'node:test'
+import { readRecords } from '../benchmark/measure.js'
 import { boot, captureConsole, chunksOf, textOf } from './support/loop.js'
 import { ANSWER, THOUGHT, chant, prose } from './support/texts.js'
 
@@ -74,6 +76,25 @@ test('rows that never end are stopped within 400,000 characters', async () => {
   await user.ask('给我分表的建表语句。')
   assert.ok(requests.reduce((sum, { sent }) => sum + sent, 0) < 400_000)
   assert.equal(user.ending, 'error')
+})
+
+test('each wanted answer reaches the user whole in two requests at most, and each looping reply runs nothing', async () => {
+  for (const { id, label, channel, text, tool, prompt = '继续做。', finish } of readRecords(
+    join(import.meta.dirname, 'fixtures', 'streams.jsonl'),
+  )) {
+    const calls =
+      tool === '*'
+        ? text
+            .split('\n')
+            .filter(line => line.endsWith('}}'))
+            .map(line => ['read', JSON.parse(line).arguments])
+        : [['probe', text]]
+    const reply = { ...(channel === 'text' ? { text } : { calls }), finish: finish && { kind: finish }, size: 16 }
+    const { user, requests } = await boot((_, n) => (label === 'loop' && n > 0 ? DONE : reply))
+    await user.ask(prompt)
+    assert.deepEqual([user.answer, user.ending, ran(user)], [label === 'loop' ? ANSWER : text, 'completed', []], id)
+    assert.ok(requests.length <= 2, id)
+  }
 })
 
 test('guardReplies: false leaves calls alone', async () => {

@@ -30,16 +30,13 @@ export declare class Session {
   warnings(folder?: string | undefined | null): Array<string>
 }
 
-/**
- * Takes the `gathered` units of text and then an input as JSON. Returns the outputs as JSON, if there
- * are any.
- */
-export declare function handle(session: number, gathered: number, input: string): string | null
+/** Takes an input as JSON, and returns the outputs as JSON, if there are any. */
+export declare function handle(session: number, input: string): string | null
 
 /** How many machines hold memory now. */
 export declare function liveSessions(): number
 
-/** As `handle`, with no input. */
+/** As `handle`, for the `gathered` units of text in the session's array. */
 export declare function push(session: number, gathered: number): string | null
 
 /** Runs one command on this process's standard streams, and returns the exit status. */

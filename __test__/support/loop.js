@@ -26,7 +26,7 @@ export function chunksOf({ reasoning, text, calls: made = [], finish, size = 4, 
       type: 'tool-call',
       id: `call-${++calls}`,
       name,
-      arguments: JSON.stringify(args),
+      arguments: typeof args === 'string' ? args : JSON.stringify(args),
     })),
   ]
   const chunks = []

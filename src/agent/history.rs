@@ -1,22 +1,17 @@
 //! The history that the model sees: taking old loops out of it, and choosing what to compact.
 
-use std::collections::HashSet;
-use std::sync::Arc;
-
 use super::input::{Author, Call, Node, Role};
 use super::ladder::SECOND_TRY_CHARS;
+use super::old_loops::Search;
 use super::output::Output;
 use super::session::Session;
-use crate::config::Settings;
 use crate::event::{Action, Event};
-use crate::guard::{Allowance, Channel, Detector, Shape};
+use crate::guard::{Allowance, Channel};
 use crate::wording::model::{self, PastCall};
 use crate::wording::user;
 
 /// Replacing a step that made calls costs their output, which only a loop this long is worth.
 const LOOP_WORTH_OUTPUT_CHARS: usize = 2000;
-/// Bytes of new sentences that show that the model left its loop.
-const RECOVERY_BYTES: usize = 200;
 /// Tokens from which the length of the context is a likely cause of loops.
 const LARGE_CONTEXT_TOKENS: u64 = 32_000;
 /// Replies that a compaction leaves alone: the two that were just cut, and three before them.
@@ -124,49 +119,6 @@ fn outcomes<'a>(calls: &'a [Call], results: &[Node]) -> Option<Vec<PastCall<'a>>
         })
     };
     calls.iter().map(outcome).collect()
-}
-
-struct Search<'a> {
-    settings: &'a Arc<Settings>,
-    allowance: &'a Allowance,
-}
-
-impl Search<'_> {
-    /// `text` with each loop left out, from its onset to where the model wrote something new again.
-    fn without_loops(&self, mut text: &str, channel: Channel, spare_wanted: bool) -> String {
-        let mut kept = String::new();
-        let mut first = true;
-        while let Some(found) = Detector::new(self.settings, channel, self.allowance).advance(text)
-            && found.shape != Shape::Transition
-            && !(found.may_be_wanted && spare_wanted)
-        {
-            // A loop that is found again at once is the rest of the one before.
-            if std::mem::take(&mut first) || found.keep >= RECOVERY_BYTES {
-                kept += &text[..found.keep];
-            }
-            let (read, rest) = text.split_at(found.at);
-            text = &rest[loop_length(read, rest)..];
-        }
-        kept + text
-    }
-}
-
-/// How far into `rest` the sentences of `read` go on, whatever their numbers.
-fn loop_length(read: &str, rest: &str) -> usize {
-    const ENDS: [char; 7] = ['\n', '。', '！', '？', '.', '!', '?'];
-    let unnumbered = |sentence: &str| sentence.trim().replace(|c: char| c.is_ascii_digit(), "");
-    let seen: HashSet<_> = read.split_inclusive(ENDS).map(unnumbered).collect();
-    let (mut end, mut at) = (0, 0);
-    for sentence in rest.split_inclusive(ENDS) {
-        at += sentence.len();
-        let words = unnumbered(sentence);
-        if !words.is_empty() && seen.contains(&words) {
-            end = at;
-        } else if at - end > RECOVERY_BYTES {
-            break;
-        }
-    }
-    end
 }
 
 /// The larger of the stretches before and after the user's latest message, less the recent steps.

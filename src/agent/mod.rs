@@ -6,17 +6,19 @@
 //!                  └───────── ToolResult… | RequestFailed ◀─────────────┘ → Idle
 //! ```
 //!
-//! `session` hands each input to the file whose job it is: `stream` for a reply, `boundary` for what
-//! is said between steps, `route` for the model and its sampling, `history` for old loops, and
-//! `command` for `/cot-guard`.
+//! `session` hands each input to the file whose job it is: `stream` for a reply and `cut` for one
+//! that may not stand, `boundary` for what is said between steps, `route` for the model and its
+//! sampling, `history` for old loops, and `command` for `/cot-guard`.
 
 mod answer;
 mod boundary;
 mod ceiling;
 mod command;
+mod cut;
 mod history;
 mod input;
 mod ladder;
+mod old_loops;
 mod output;
 mod refine;
 mod reply;
@@ -24,6 +26,7 @@ mod route;
 mod session;
 mod storm;
 mod stream;
+mod summary;
 #[cfg(test)]
 mod tests;
 mod turn;
