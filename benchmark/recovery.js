@@ -1,6 +1,6 @@
 // Whether turns that loop end in an answer, on a live model through the real DSH.
-// Usage: node benchmark/recovery.js BASE_URL[,EARLIER_URL] PROMPTS.txt [EARLIER.tgz] 2> turns.jsonl
-// Each prompt, one a line, goes to this build and to the earlier one, if given, side by side. Standard error gets
+// Usage: node benchmark/recovery.js BASE_URL[,…] PROMPTS.txt [EARLIER.tgz] 2> turns.jsonl
+// Each prompt, one a line, goes to this build and to the earlier one, if given. Standard error gets
 // every turn: only reading them tells an answer from an echo or a fragment.
 
 import { existsSync, readFileSync } from 'node:fs'
@@ -12,7 +12,7 @@ import { readRecords, table } from './measure.js'
 const VERSION = '0.1.5-rc.1'
 
 const [urls, promptFile, earlier] = process.argv.slice(2)
-const prompts = readFileSync(promptFile, 'utf8').split(/\r?\n/).filter(Boolean)
+const prompts = readFileSync(promptFile, 'utf8').split(/\r?\n/).filter(Boolean).entries()
 const builds = { now: undefined, ...(earlier && { earlier: resolve(earlier) }) }
 /** @type {{ build: string, looped: boolean, ending: string }[]} */
 const turns = []
@@ -34,25 +34,24 @@ async function turn(dsh, prompt, logPath, url) {
   return { prompt, looped: resumes.length > 0 || status !== 0, ending, resumes, answer: stdout }
 }
 
-/**
- * @param {[string, string | undefined]} build Its name and tarball.
- * @param {number} number
- */
-async function run([build, tarball], number) {
-  const url = urls.split(',')[number] ?? urls
-  const dsh = await new Dsh(VERSION).install(tarball)
+/** @param {string} url A server, which takes the next prompt whenever it is free. */
+async function serve(url) {
+  const homes = new Map()
   try {
-    for (const [at, prompt] of prompts.entries()) {
-      const result = { build, ...(await turn(dsh, prompt, join(dsh.folder, `${at}.jsonl`), url)) }
-      console.error(JSON.stringify(result))
-      turns.push(result)
+    for (const [build, tarball] of Object.entries(builds)) homes.set(build, await new Dsh(VERSION).install(tarball))
+    for (const [at, prompt] of prompts) {
+      for (const [build, dsh] of homes) {
+        const result = { build, ...(await turn(dsh, prompt, join(dsh.folder, `${at}.jsonl`), url)) }
+        console.error(JSON.stringify(result))
+        turns.push(result)
+      }
     }
   } finally {
-    dsh.remove()
+    for (const dsh of homes.values()) dsh.remove()
   }
 }
 
-await Promise.all(Object.entries(builds).map(run))
+await Promise.all(urls.split(',').map(serve))
 const endings = ['by itself', 'stopped', 'out of tokens']
 table('Turns that were cut or ran out of tokens', [
   ['Build', 'Turns', ...endings],

@@ -205,11 +205,13 @@ impl Reply {
         (held, earlier.and_then(|(earlier, _)| self.release(earlier)))
     }
 
-    /// The verdict on a reply that has ended by itself.
-    pub fn last_verdict(&self, ending: Ending) -> Option<Verdict> {
+    /// The verdict on a reply that has ended by itself. One that follows a cut and trails off in
+    /// repetition needs as little evidence as one that ran out of tokens.
+    pub fn last_verdict(&self, ending: Ending, follows_cut: bool) -> Option<Verdict> {
         let out_of_tokens = ending == Ending::MaxTokens;
         let suspected = self.suspect.and_then(|(block, endings)| {
-            let found = endings.out_of_tokens.filter(|_| out_of_tokens).or(endings.stopped);
+            let likely = |found: &Loop| out_of_tokens || follows_cut && !found.may_be_wanted;
+            let found = endings.out_of_tokens.filter(likely).or(endings.stopped);
             Some(Verdict::of(found?, block))
         });
         let only_thought = self.calls == 0 && self.said(BlockKind::Text).next().is_none();

@@ -8,7 +8,7 @@ use super::reply::{Block, Reply, State};
 use super::session::Session;
 use super::turn::{Next, Resume, Step, Stopping};
 use crate::budget::StepCounts;
-use crate::event::{Event, Stop};
+use crate::event::{Event, Remedy, Stop};
 use crate::progress::fingerprint;
 use crate::record::Switch;
 use crate::wording::user;
@@ -87,8 +87,12 @@ impl Session {
     }
 
     pub(super) fn finish(&mut self, ending: Ending, signed: bool, now_ms: u64) {
+        // On the last rung such a reply stands, as a flawed answer is better than none.
+        let resuming = self.turn.as_ref().and_then(|turn| turn.course.resuming);
+        let follows_cut =
+            resuming.is_some_and(|rung| rung.resume < rung.of && rung.remedy != Remedy::SecondTry);
         if let Some(reply) = self.reply.as_mut().filter(|_| ending != Ending::Failed) {
-            reply.verdict = reply.verdict.or_else(|| reply.last_verdict(ending));
+            reply.verdict = reply.verdict.or_else(|| reply.last_verdict(ending, follows_cut));
             self.act_on_verdict();
         }
         let Some(mut reply) = self.reply.take() else { return };

@@ -98,3 +98,16 @@ fn a_stop_that_other_input_outruns_still_fails_the_turn() {
     assert_eq!(actions(session, boundary(Place::NextStep)), "tell retract");
     assert_eq!(actions(session, [request(), failed()]), "discard fail");
 }
+
+#[test]
+fn a_reply_that_trails_off_is_cut_only_after_a_cut_and_never_on_the_last_rung() {
+    let items = (3..19).map(|n| format!("{n}. A small, rusted, wooden shelf.\n"));
+    let trailing = "Things in a garage:\n\n1. A ladder.\n2. Two cans of paint.\n".to_owned()
+        + &String::from_iter(items);
+    assert!(!actions(&mut session(json!({})), reply("", &trailing, &[])).contains("discard"));
+    for (max_resumes, is_cut) in [(3, true), (1, false)] {
+        let session = &mut session(json!({"maxResumes": max_resumes}));
+        run(session, looping().into_iter().chain(boundary(Place::Stopping)));
+        assert_eq!(actions(session, reply("", &trailing, &[])).contains("discard"), is_cut);
+    }
+}
