@@ -126,7 +126,7 @@ test('a cut is explained in the language of the locale, in colour only where wan
   const run = env => cli(['check'], { input: LOOP, env }).stdout
   assert.match(
     run(),
-    /Loop: short phrases repeated over and over in the reasoning \(enableRepeat\)\n {2}\[=+#+\|\.+\] keeps \d+, cut at \d+ of [\d,]+\n.*tokens\n {2}.*(repeated itself|in a row).*\n {2}> .*执行/,
+    /Loop: short phrases repeated over and over in the reasoning \(enableRepeat\)\n {2}\[=+#+\|\.+\] keeps \d+, cut at \d+ of [\d,]+\n.*tokens\n {2}It drew \d+ short phrases from a pool of 3\.\n {2}> .*执行/,
   )
   assert.match(run({ LC_ALL: 'zh_CN.UTF-8' }), /循环：思考中出现短句反复重复/)
   const coloured = env => run(env).includes('\x1b')

@@ -97,7 +97,9 @@ for (const version of versions) {
     test('settings that never reach the plugin are named, by doctor and for /cot-guard', async () => {
       const { Plugin, Session } = native()
       const warnings = (files, locale = 'en') =>
-        withFiles(files, () => new Session(new Plugin('null'), 's', locale).warnings(dsh.profileFolder + sep))
+        withFiles(files, () =>
+          new Session(new Plugin('null'), 's', locale, new Uint16Array(1)).warnings(dsh.profileFolder + sep),
+        )
       for (const [patch, expected, homePatch = null] of [
         ['- { id: cot-guard, confg: { mode: observe } }', /"confg:" is misspelt/],
         ['- { id: cot-guard, config: null, enabled: false }', /"enabled:" is misspelt or in the wrong place/],

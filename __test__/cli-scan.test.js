@@ -295,11 +295,11 @@ for (const version of versions) {
     assert.deepEqual([status, stderr, records.length], [0, '', 7])
     assert.partialDeepStrictEqual(records, [
       { ...CUT, step: 1, length: LOOP.length },
-      { kind: 'stop', step: 4 },
+      { kind: 'stop', step: 3 },
       { kind: 'stalled', steps: 7, same: 'calls', stopped: false },
       { kind: 'no-conclusion-streak', step: 3, steps: 8 },
-      { kind: 'cut', step: 3, channel: 'text', recovered: false },
-      { kind: 'cut', step: 4, shape: 'chant', recovered: false },
+      { kind: 'cut', step: 3, channel: 'text', remedy: 'retry', recovered: false },
+      { kind: 'cut', step: 3, channel: 'reasoning', shape: 'chant', recovered: false },
       { kind: 'cut', step: 1, shape: 'chant', keptChars: CUT.keep, remedy: 'notice', recoveredAtOnce: true },
     ])
 
