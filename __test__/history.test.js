@@ -63,6 +63,14 @@ test('a step that made calls is replaced only for a long loop, and says that the
   )
 })
 
+test('a cleaned session forks with its history as cleaned, also without the plugin', async () => {
+  const user = await installedLate([{ reasoning: oldLoop(900), text: ANSWER }], [])
+  await user.command('/cot-guard clean')
+  const { create } = await boot([DONE], {}, { plugin: null })
+  const fork = await (await create({}, user.agent.session.events)).ask()
+  assert.ok(loopsIn(fork) < 3 && fork.history.includes(FINDING) && fork.ending === 'completed')
+})
+
 test('a loop that the user stopped is cleaned at the next cut', async () => {
   async function* stopped() {
     yield* chunksOf({ text: oldLoop(900) }).slice(0, -4)
