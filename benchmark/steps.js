@@ -34,7 +34,11 @@ const afterTool = (/** @type {string} */ content, /** @type {string} */ result) 
   const call = { agent: user.agent, name: 'write', arguments: { path: 'a.txt', content } }
   const outcome = { isError: false, content: [{ type: 'text', text: result }] }
   return () => {
-    ctx.emit('agent/inbox/claimed', { agent: user.agent, message: { source: { kind: 'plugin' } }, turn: ++turn })
+    ctx.emit('agent/inbox/claimed', {
+      agent: user.agent,
+      message: { content: [], source: { kind: 'plugin' } },
+      turn: ++turn,
+    })
     return ctx.waterfall('tools/post-execute', call, outcome, accept)
   }
 }

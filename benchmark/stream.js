@@ -106,7 +106,7 @@ for (const language of /** @type {const} */ (['zh', 'en'])) {
       added(times.ours),
       added(times.ours) / added(times.bare),
     ]
-    const compared = length === 8000 && size === 4 && (await timeAll({ peer: inTurn(peer) }, 20)).peer
+    const compared = length === 8000 && size === 4 && (await timeAll({ peer: () => peer(streams[0]) }, 20)).peer
     rows.push([...row, ...(compared ? [added(compared), added(compared) / added(times.ours)] : ['', ''])])
   }
 }
